@@ -1,0 +1,1 @@
+"""The trusted part: terms, the rules that derive facts, and the verdicts that facts support."""

@@ -1,0 +1,258 @@
+"""Terms and formulas: one immutable tree, in which equal trees are the same object.
+
+Nothing is simplified on construction, so a term keeps the form and order in which it was written.
+
+Every term has a real value at every point. Outside its domain a partial function takes a fixed
+value of no interest (0), and `domain.conditions` says where none of those values is used. A formula
+is true or false at every point; put where a number belongs it counts as 1 or 0, and a number put
+where a formula belongs is true when it is not 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+from flint import fmpq, fmpz
+
+from .errors import InvalidCertificate, TooLarge
+
+MAX_DEPTH = 150
+MAX_SIZE = 2_000_000
+
+# A set of signs is a bit mask, and a relation is the set of signs that it allows for left - right.
+NEGATIVE, NULL, POSITIVE, ANY_SIGN = 1, 2, 4, 7
+RELATIONS = {"<": 1, "==": 2, "<=": 3, ">": 4, "!=": 5, ">=": 6}
+RELATION_OF = {signs: op for op, signs in RELATIONS.items()}
+
+UNARY_FUNCTIONS = (
+    *("exp", "log", "sqrt", "Abs", "sinh", "cosh", "tanh", "sin", "cos", "tan", "atan", "erf", "erfc"),
+    *("gamma", "loggamma", "digamma", "trigamma", "factorial", "floor", "ceiling"),
+)
+_MANY = MAX_SIZE
+
+# The least and greatest number of arguments of each operator.
+ARITY: dict[str, tuple[int, int]] = {
+    **dict.fromkeys(("number", "variable", "E", "pi"), (0, 0)),
+    **dict.fromkeys((*UNARY_FUNCTIONS, "neg"), (1, 1)),
+    **dict.fromkeys((*RELATIONS, "div", "pow", "binomial"), (2, 2)),
+    **dict.fromkeys(("add", "mul", "Min", "Max"), (2, _MANY)),  # a - b is add(a, neg(b))
+    **dict.fromkeys(("and", "or"), (0, _MANY)),
+    "not": (1, 1),
+    "integer": (1, 1),  # the argument is a whole number
+    "Ind": (1, 1),  # 1 where the formula holds, else 0
+    "exists": (1, 1),  # the derivative, integral or limit exists
+    "always": (1, 1),  # the formula holds for all values of its variables
+    "named": (1, _MANY),  # (body, *arguments): means `body`, and is shown as name(*arguments)
+    "Derivative": (3, 3),  # (x, body, point)
+    "Integral": (4, 4),  # (x, body, start, end)
+    "Limit": (2, 3),  # (x, body, point), named "+" or "-" for its side; or (x, body), named "oo" or "-oo"
+}
+# These bind their first argument, a variable, in their second.
+BINDERS = {"Derivative", "Integral", "Limit"}
+
+Operand: TypeAlias = "Term | int | fmpq | fmpz"
+_TERMS: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+_NO_VARIABLES: frozenset[str] = frozenset()
+
+
+class Term:
+    """An operator and its arguments. Compare with `is`; sort by `key`, never by hash."""
+
+    __slots__ = ("__weakref__", "args", "depth", "form", "key", "name", "op", "size", "value", "variables")
+    op: str
+    args: tuple[Term, ...]
+    name: str  # of a variable or definition; for a number, how it was spelt ("0.05") or ""
+    value: fmpq  # of a number; else None
+    variables: frozenset[str]  # the free ones
+    size: int
+    depth: int
+    key: tuple[Any, ...]  # a total order that is the same in every process, smaller terms first
+    form: Any  # where `normal` keeps its result
+
+    def __new__(cls, op: str, args: tuple[Term, ...] = (), name: str = "", value: Any = None) -> Term:
+        identity = (op, name, *map(id, args)) if value is None else (op, name, value.p, value.q, len(args))
+        term = _TERMS.get(identity)
+        if term is not None:
+            return term
+        least, most = ARITY.get(op, (1, 0))
+        if not least <= len(args) <= most or (op == "number") != isinstance(value, fmpq):
+            raise InvalidCertificate(f"{op!r} with {len(args)} arguments is not a term")
+        if name and op not in ("number", "variable", "named", "Limit"):
+            raise InvalidCertificate(f"{op!r} takes no name")
+        size, depth, variables = 1, 0, _NO_VARIABLES
+        for arg in args:
+            size += arg.size
+            if arg.depth > depth:
+                depth = arg.depth
+            if not arg.variables <= variables:
+                variables = variables | arg.variables if variables else arg.variables
+        if depth >= MAX_DEPTH or size > MAX_SIZE:
+            raise TooLarge(f"a term may nest {MAX_DEPTH} deep and have {MAX_SIZE} parts")
+        if op == "variable":
+            variables = frozenset((name,))
+        elif op == "always":
+            variables = _NO_VARIABLES
+        elif op in BINDERS:
+            if args[0].op != "variable":
+                raise InvalidCertificate(f"{op} must bind a variable")
+            variables = (args[1].variables - args[0].variables).union(*(arg.variables for arg in args[2:]))
+        term = object.__new__(cls)
+        term.op, term.args, term.name, term.value, term.form = op, args, name, value, None
+        term.size, term.depth, term.variables = size, depth + 1, variables
+        term.key = (size, op, name, value, *[arg.key for arg in args])
+        return _TERMS.setdefault(identity, term)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.name, self.value)
+
+    def __repr__(self) -> str:
+        if not self.args:
+            return str(self.value) if self.op == "number" else self.name or self.op
+        return f"{self.name or self.op}({', '.join(map(repr, self.args))})"
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("add", (self, as_term(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return as_term(other) + self
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -as_term(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return as_term(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("mul", (self, as_term(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return as_term(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term("div", (self, as_term(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return as_term(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        return Term("pow", (self, as_term(other)))
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        return Term(self.op, tuple(args), self.name, self.value)
+
+
+def number(value: int | fmpq | fmpz, spelling: str = "") -> Term:
+    return Term("number", (), spelling, fmpq(value))
+
+
+def variable(name: str) -> Term:
+    return Term("variable", (), name)
+
+
+def as_term(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else number(operand)
+
+
+def apply(op: str, *args: Operand) -> Term:
+    return Term(op, tuple(map(as_term, args)))
+
+
+def relation(left: Operand, op: str, right: Operand) -> Term:
+    return Term(op, (as_term(left), as_term(right)))
+
+
+ZERO, ONE, E, PI = number(0), number(1), Term("E"), Term("pi")
+TRUE, FALSE = Term("and"), Term("or")
+
+
+def total(terms: Iterable[Term]) -> Term:
+    args = tuple(terms)
+    return Term("add", args) if len(args) > 1 else args[0] if args else ZERO
+
+
+def product(terms: Iterable[Term]) -> Term:
+    args = tuple(terms)
+    return Term("mul", args) if len(args) > 1 else args[0] if args else ONE
+
+
+def difference(comparison: Term) -> Term:
+    """The term whose sign a relation is about: left - right."""
+    if comparison.op not in RELATIONS:
+        raise InvalidCertificate(f"expected a relation, not {comparison.op!r}")
+    left, right = comparison.args
+    return left if right is ZERO else left - right
+
+
+def negation(formula: Term) -> Term:
+    if formula.op in RELATIONS:
+        return Term(RELATION_OF[ANY_SIGN ^ RELATIONS[formula.op]], formula.args)
+    return Term("not", (formula,))
+
+
+def ordered(terms: Iterable[Term]) -> list[Term]:
+    return sorted(terms, key=lambda term: term.key)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each distinct subterm once, arguments before the term that holds them."""
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> Iterator[Term]:
+        if term not in seen:
+            seen.add(term)
+            for arg in term.args:
+                yield from visit(arg)
+            yield term
+
+    for term in terms:
+        yield from visit(term)
+
+
+def transform(term: Term, change: Callable[[Term], Term | None]) -> Term:
+    """Rebuild a term from the top. Where `change` gives None, go on into the arguments."""
+    done: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = change(part) or (part.with_args(map(visit, part.args)) if part.args else part)
+        return done[part]
+
+    return visit(term)
+
+
+def fresh(stem: str, taken: frozenset[str] | set[str]) -> Term:
+    """A variable named after `stem` that is none of those taken."""
+    name, count = stem, 0
+    while name in taken:
+        count += 1
+        name = f"{stem}_{count}"
+    return variable(name)
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Put terms for free variables, all at once, renaming a bound variable that would capture one."""
+
+    def change(part: Term) -> Term | None:
+        if part.variables.isdisjoint(values):
+            return part
+        if part.op == "variable":
+            return values[part.name]
+        if part.op not in BINDERS:
+            return None
+        bound, body, *outside = part.args
+        inner = {name: values[name] for name in body.variables - bound.variables if name in values}
+        renamed = fresh(bound.name, (body.variables - bound.variables).union(*(t.variables for t in inner.values())))
+        body = substitute(body, {**inner, bound.name: renamed})
+        return part.with_args((renamed, body, *(substitute(arg, values) for arg in outside)))
+
+    return transform(term, change)
+
+
+def unfold(term: Term) -> Term:
+    """Replace each use of a definition by what it means."""
+    return transform(term, lambda part: unfold(part.args[0]) if part.op == "named" else None)
