@@ -43,6 +43,7 @@ ARITY: dict[str, tuple[int, int]] = {
     "integer": (1, 1),  # the argument is a whole number
     "Ind": (1, 1),  # 1 where the formula holds, else 0
     "exists": (1, 1),  # the derivative, integral or limit exists
+    "tends": (2, 2),  # (limit, value): the limit's body converges to the value
     "always": (1, 1),  # the formula holds for all values of its variables
     "named": (1, _MANY),  # (body, *arguments): means `body`, and is shown as name(*arguments)
     "Derivative": (3, 3),  # (x, body, point)

@@ -1,0 +1,111 @@
+"""A theorem as plain JSON data, and back by running its rules again.
+
+    {"terms": [[op, name, argument, ...], ...], "facts": [[rule, argument, ...], ...],
+     "roots": [fact, ...], "witness": {variable: term}}
+
+Terms and facts are referred to by their places in those lists, and refer only to earlier ones.
+A number is ["number", spelling, "p/q"].
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from flint import fmpq
+
+from . import algebra, calculus, enclose, laws, logic  # noqa: F401  (they register their rules)
+from .errors import TooLarge, require
+from .facts import RULES, Fact
+from .statement import Statement, Theorem, Verdict, conclude
+from .terms import Term
+
+VERSION = 1
+MAX_ENTRIES = 1_000_000
+_FRACTION = re.compile(r"-?[0-9]{1,60000}(/[1-9][0-9]{0,60000})?")
+
+
+def premises(fact: Fact) -> Iterator[Fact]:
+    for argument in fact.arguments:
+        for item in argument if isinstance(argument, list | tuple) else (argument,):
+            if isinstance(item, Fact):
+                yield item
+
+
+def steps(roots: Iterable[Fact]) -> list[Fact]:
+    """Each fact that the roots rest on, once, premises first."""
+    done: dict[Fact, None] = {}
+    stack = [(fact, False) for fact in roots][::-1]
+    while stack:
+        fact, ready = stack.pop()
+        if ready:
+            done[fact] = None
+        elif fact not in done:
+            stack += [(fact, True), *[(premise, False) for premise in premises(fact)][::-1]]
+    return list(done)
+
+
+def dump(theorem: Theorem) -> dict[str, Any]:
+    terms: list[list[Any]] = []
+    facts: list[list[Any]] = []
+    places: dict[Term | Fact, int] = {}
+
+    def store(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [store(member) for member in item]
+        if isinstance(item, Term) and item not in places:
+            terms.append([item.op, item.name, *([str(item.value)] if item.op == "number" else map(store, item.args))])
+            places[item] = len(terms) - 1
+        return places[item] if isinstance(item, Term | Fact) else item
+
+    for fact in steps(theorem.facts):
+        places[fact] = len(facts)
+        facts.append([fact.rule, *map(store, fact.arguments)])
+    witness = {name: store(value) for name, value in sorted(theorem.witness.items())}
+    return {"terms": terms, "facts": facts, "roots": store(theorem.facts), "witness": witness}
+
+
+def _typed(item: Any, kind: type) -> Any:
+    require(type(item) is kind, f"the proof has a {type(item).__name__} where a {kind.__name__} belongs")
+    return item
+
+
+def load(statement: Statement, verdict: str, proof: Any) -> Theorem:
+    """Derive the verdict on the caller's statement from a proof, or raise InvalidCertificate."""
+    tables: dict[str, list[Any]] = {"Term": [], "Fact": []}
+
+    def fetch(item: Any, kind: str) -> Any:
+        """Read a value by the annotation of the rule's parameter."""
+        if kind.startswith("Sequence["):
+            return tuple(fetch(member, kind[9:-1]) for member in _typed(item, list))
+        if kind in tables:
+            require(0 <= _typed(item, int) < len(tables[kind]), f"the proof refers to a {kind} that it lacks")
+            return tables[kind][item]
+        return _typed(item, {"int": int, "str": str}[kind])
+
+    def entries(name: str, least: int) -> Sequence[list[Any]]:
+        rows: list[list[Any]] = _typed(proof.get(name), list)
+        if len(rows) > MAX_ENTRIES:
+            raise TooLarge(f"a proof may have {MAX_ENTRIES} {name}")
+        require(all(len(_typed(row, list)) >= least for row in rows), f"one of the proof's {name} is cut short")
+        return rows
+
+    _typed(proof, dict)
+    require(verdict in tuple(Verdict), f"{verdict!r} is not a verdict")
+    for op, name, *args in entries("terms", 2):
+        if op == "number":
+            require(len(args) == 1 and _FRACTION.fullmatch(_typed(args[0], str)), "a number is malformed")
+            tables["Term"].append(Term(op, (), _typed(name, str), fmpq(args[0])))
+        else:
+            tables["Term"].append(Term(_typed(op, str), fetch(args, "Sequence[Term]"), _typed(name, str)))
+    for name, *arguments in entries("facts", 1):
+        require(_typed(name, str) in RULES, f"no rule is called {name!r}")
+        kinds = [kind for parameter, kind in RULES[name].__annotations__.items() if parameter != "return"]
+        require(len(arguments) == len(kinds), f"the rule {name} takes {len(kinds)} arguments")
+        try:
+            tables["Fact"].append(RULES[name](*map(fetch, arguments, kinds)))
+        except RecursionError:
+            raise TooLarge("the proof nests too deeply") from None
+    witness = {name: fetch(value, "Term") for name, value in _typed(proof.get("witness"), dict).items()}
+    return conclude(statement, Verdict(verdict), fetch(proof.get("roots"), "Sequence[Fact]"), witness)

@@ -1,0 +1,88 @@
+"""Where a term is defined, continuous and smooth, as formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from .functions import ABBREVIATIONS, MAX_EXPANDED_POWER, PRIMITIVES, meaning, rational
+from .terms import BINDERS, FALSE, Term, apply, relation, substitute
+
+ARITHMETIC = ("number", "variable", "pi", "add", "mul", "neg")
+
+
+def distinct(groups: Iterable[Iterable[Term]]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(formula for group in groups for formula in group))
+
+
+def nonzero(divisor: Term) -> Sequence[Term]:
+    return () if rational(divisor) else (relation(divisor, "!=", 0),)
+
+
+def _power_domain(base: Term, exponent: Term) -> Sequence[Term]:
+    value = rational(exponent)
+    if value is None:
+        at_zero = apply("and", relation(base, ">=", 0), relation(exponent, ">=", 0))
+        whole = apply("and", relation(base, "!=", 0), apply("integer", exponent))
+        return (apply("or", relation(base, ">", 0), at_zero, whole),)
+    if value.q == 1:
+        return () if value >= 0 else nonzero(base)
+    return (relation(base, ">=" if value > 0 else ">", 0),)
+
+
+@lru_cache(maxsize=1 << 14)
+def conditions(term: Term) -> tuple[Term, ...]:
+    """Formulas that are all true exactly where every subterm has a real value; inner ones come first."""
+    op, args = term.op, term.args
+    own: Sequence[Term] = ()
+    if op in ("always", "exists", "tends"):
+        return ()
+    if op in BINDERS:
+        own, args = (apply("exists", term),), args[2:]
+    elif op == "div":
+        own = nonzero(args[1])
+    elif op == "pow":
+        own = _power_domain(*args)
+    elif op in PRIMITIVES:
+        own = PRIMITIVES[op].domain(*args)
+    elif op in ABBREVIATIONS:
+        own = ABBREVIATIONS[op].domain(*args)
+    return distinct((*map(conditions, args), own))
+
+
+def _power_regularity(base: Term, exponent: Term, smooth: bool) -> Sequence[Term]:
+    value, positive = rational(exponent), relation(base, ">", 0)
+    if value is not None and value.q == 1:
+        return () if 0 <= value <= MAX_EXPANDED_POWER else nonzero(base)
+    if smooth:
+        return (positive,)
+    if value is not None and value > 0:
+        return ()  # a root is 0 on the negative numbers, and so continuous
+    return (apply("or", positive, apply("and", relation(base, ">=", 0), relation(exponent, ">", 0))),)
+
+
+@lru_cache(maxsize=1 << 14)
+def regularity(term: Term, names: frozenset[str], smooth: bool) -> tuple[Term, ...]:
+    """Formulas that make a term continuous at a point, jointly in the named variables.
+
+    With `smooth` they make it infinitely differentiable there, and then also hold nearby.
+    """
+    op, args = term.op, term.args
+    own: Sequence[Term] = ()
+    if term.variables.isdisjoint(names):
+        return ()
+    if op in ABBREVIATIONS:
+        return regularity(meaning(term), names, smooth)
+    if op == "Derivative":
+        x, body, point = args
+        inner = regularity(body, names | x.variables, True)
+        own, args = [substitute(formula, {x.name: point}) for formula in inner], (point,)
+    elif op == "div":
+        own = nonzero(args[1])
+    elif op == "pow":
+        own = _power_regularity(args[0], args[1], smooth)
+    elif op in PRIMITIVES:
+        own = (PRIMITIVES[op].smooth if smooth else PRIMITIVES[op].continuous)(*args)
+    elif op not in ARITHMETIC:
+        return (FALSE,)
+    return distinct((*(regularity(arg, names, smooth) for arg in args), own))
