@@ -1,0 +1,25 @@
+"""How names are spelt in plain text, Unicode and LaTeX."""
+
+from __future__ import annotations
+
+_LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+GREEK = dict(zip(f"{_LOWER} {_UPPER}".split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
+LETTER_NAMES = {letter: name for name, letter in GREEK.items()} | {
+    "ϵ": "epsilon",
+    "ϕ": "phi",
+    "ϑ": "theta",
+    "µ": "mu",
+    "ℓ": "ell",
+}
+SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+PLAIN_DIGITS = str.maketrans(SUPERSCRIPTS + SUBSCRIPTS + "⁻", "0123456789" * 2 + "-")
+
+
+def plain_name(typed: str) -> str:
+    """The name in ASCII: `λ₁` is `lambda_1`."""
+    if typed.isascii():
+        return typed
+    stem = typed.rstrip(SUBSCRIPTS)
+    index = typed[len(stem) :].translate(PLAIN_DIGITS)
+    return "".join(LETTER_NAMES.get(letter, letter) for letter in stem) + (f"_{index}" if index else "")

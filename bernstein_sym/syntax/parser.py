@@ -1,0 +1,535 @@
+"""The grammar of plain text: Python's, and what people type besides.
+
+It differs from Python's tree in one way that no value shows: a leading minus covers the whole
+product, so `-a*b` is `-(a*b)`. To add an operator, add a row to `FUNCTIONS` or `FORMS`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+
+from ..kernel.errors import TooLarge
+from ..kernel.terms import (
+    ARITY,
+    FALSE,
+    PI,
+    RELATIONS,
+    TRUE,
+    UNARY_FUNCTIONS,
+    E,
+    Term,
+    apply,
+    product,
+    total,
+    variable,
+)
+from .definitions import BUILT_IN, Definition, Definitions
+from .errors import ReadError
+from .limits import MAX_LENGTH, MAX_NESTING, numeral
+from .names import LETTER_NAMES, PLAIN_DIGITS, SUBSCRIPTS, SUPERSCRIPTS, plain_name
+
+# The operator for each name that is called with a plain list of arguments.
+FUNCTIONS = {op: op for op in (*UNARY_FUNCTIONS, "Min", "Max", "binomial", "integer", "Ind", "exists", "always")} | {
+    **{"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "arctan": "atan"},
+    **{"Gamma": "gamma", "lgamma": "loggamma", "binom": "binomial", "comb": "binomial"},
+}
+CONSTANTS = {"E": E, "pi": PI, "True": TRUE, "False": FALSE}
+FORMULAS = {*RELATIONS, "and", "or", "not", "integer", "exists", "always"}  # these are true or false
+TAKE_FORMULAS = {"Ind", "always"}
+# Names that read their own arguments, from the opening bracket on.
+FORMS: dict[str, Callable[[Parser], Term]] = {}
+
+_LETTERS = "".join(LETTER_NAMES)
+_TOKEN = re.compile(
+    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    |(?P<name>(?:[A-Za-z_]|[{_LETTERS}][0-9]*_)(?:[A-Za-z0-9_]|(?<=_)[{_LETTERS}])*[{SUBSCRIPTS}]*
+        |[{_LETTERS}](?:[0-9]+|[{SUBSCRIPTS}]*))
+    |(?P<raised>⁻?[{SUPERSCRIPTS}]+)
+    |(?P<quoted>"[^"]*"|'[^']*')
+    |\*\*|[<>=!]=|=[<>]|<>|&&|[^\s\u200b\u2060\ufeff]""",
+    re.VERBOSE,
+)
+_SAME_AS = {
+    **{"^": "**", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*", "÷": "/", "∕": "/", "∣": "|"},
+    **{"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=", "=": "==", "<>": "!="},
+    **{"&&": "and", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "∞": "oo", "ℤ": "Z", "ℝ": "R"},
+}
+_KEYWORDS = {"and", "or", "not", "in", "oo"}
+_ENGLISH = {"for", "if", "when", "where", "given", "all", "is", "with", "then", "implies", "mod"}
+_CLOSING = {"(": ")", "[": "]", "|": "|", "⌊": "⌋", "⌈": "⌉"}
+_BRACKET_FUNCTIONS = {"|": "Abs", "⌊": "floor", "⌈": "ceiling"}
+_STARTS_FACTOR = {"name", "number", "√", *_CLOSING}
+_REMEDIES = {
+    "=<": "write <=",
+    "=>": "write >=, or put what is assumed in the givens",
+    "%": "write a percentage as a fraction",
+    "≈": "state the error: Abs(a - b) <= 0.01",
+    "&": "write `and`",
+    "{": "use round brackets",
+    ",": "a decimal takes a point, and several conditions go in the givens",
+}
+
+
+class Parser:
+    """A cursor over the tokens of one text, with a method for each level of precedence."""
+
+    def __init__(self, text: str, definitions: Definitions) -> None:
+        if len(text) > MAX_LENGTH:
+            raise ReadError(f"a formula may have {MAX_LENGTH} characters, and this one has {len(text)}")
+        self.text, self.definitions = text, definitions
+        self.tokens: list[tuple[str, str, int]] = []  # kind, as typed, where
+        for match in _TOKEN.finditer(text):
+            typed = match.group()
+            kind = typed if typed in _KEYWORDS else match.lastgroup or _SAME_AS.get(typed, typed)
+            self.tokens.append((kind, typed, match.start()))
+        self.tokens += [("end", "", len(text))] * 2
+        self.index, self.kind = 0, self.tokens[0][0]
+        self.nesting = 0
+        self.inside_bars = False
+        self.juxtaposed: list[tuple[str, int]] = []  # names that follow a factor with no `*`
+
+    def take(self) -> str:
+        typed = self.tokens[self.index][1]
+        if self.kind != "end":
+            self.index += 1
+            self.kind = self.tokens[self.index][0]
+        return typed
+
+    def accept(self, kind: str) -> bool:
+        if self.kind != kind:
+            return False
+        self.take()
+        return True
+
+    def expect(self, kind: str, wanted: str = "") -> str:
+        if self.kind != kind:
+            raise self.unexpected(wanted or f"`{kind}`")
+        return self.take()
+
+    def error(self, problem: str, index: int | None = None) -> ReadError:
+        return ReadError(problem, self.text, self.tokens[self.index if index is None else index][2])
+
+    def unexpected(self, wanted: str) -> ReadError:
+        found = "the end" if self.kind == "end" else repr(self.tokens[self.index][1][:30])
+        remedy = _REMEDIES.get(self.kind)
+        return self.error(f"expected {wanted}, but found {found}" + (f": {remedy}" if remedy else ""))
+
+    def typed(self, start: int, end: int | None = None) -> str:
+        return self.text[self.tokens[start][2] : self.tokens[self.index if end is None else end][2]].strip()
+
+    def whole(self, read: Callable[[Parser], Term]) -> Term:
+        try:
+            term = read(self)
+        except TooLarge as error:
+            raise self.error(str(error)) from None
+        except RecursionError:
+            raise self.error("this formula is nested too deeply") from None
+        self.expect("end", "an operator or the end")
+        return term
+
+    def value(self) -> Term:
+        start = self.index
+        return self._as_value(self.expression(), start)
+
+    def formula(self) -> Term:
+        start = self.index
+        return self._as_formula(self.expression(), start)
+
+    def _as_value(self, term: Term, start: int) -> Term:
+        if term.op in FORMULAS:
+            raise self.error("expected a number here, not a relation; Ind(...) makes 1 or 0 of a relation", start)
+        return term
+
+    def _as_formula(self, term: Term, start: int) -> Term:
+        if term.op not in FORMULAS:
+            raise self.unexpected(f"a relation (<, <=, ==, >=, >) after `{self.typed(start)[-40:]}`")
+        return term
+
+    def expression(self) -> Term:
+        """A number or a formula."""
+        start, first = self.index, self._comparison()
+        if self.kind != "and" and self.kind != "or":
+            return first
+        alternatives = [[self._as_formula(first, start)]]
+        while self.kind in ("and", "or"):
+            if self.kind == "or":
+                alternatives.append([])
+            self.take()
+            start = self.index
+            alternatives[-1].append(self._as_formula(self._comparison(), start))
+        return joined("or", [joined("and", parts) for parts in alternatives])
+
+    def _comparison(self) -> Term:
+        start = self.index
+        if self.accept("not"):
+            return apply("not", self._as_formula(self._comparison(), start + 1))
+        left = self.sum()
+        if self.accept("in"):
+            return self._membership(self._as_value(left, start))
+        links = []
+        while self.kind in RELATIONS:
+            op = self.kind
+            self._as_value(left, start)
+            self.take()
+            start = self.index
+            right = self._as_value(self.sum(), start)
+            links.append(Term(op, (left, right)))
+            left = right
+        return joined("and", links) if links else left
+
+    def _membership(self, member: Term) -> Term:
+        if self.tokens[self.index][1] in ("Z", "ℤ"):
+            self.take()
+            return apply("integer", member)
+        if self.kind not in ("(", "["):
+            raise self.unexpected("an interval such as (0, 1], or Z")
+        lower = "<" if self.take() == "(" else "<="
+        links = [] if self.infinity() == "-oo" else [apply(lower, self.value(), member)]
+        self.expect(",")
+        end = None if self.infinity() == "oo" else self.value()
+        if self.kind not in (")", "]"):
+            raise self.unexpected("`)` or `]`")
+        upper = "<" if self.take() == ")" else "<="
+        return joined("and", links if end is None else [*links, apply(upper, member, end)])
+
+    def infinity(self) -> str:
+        """Take `oo` or `-oo` if it is next."""
+        signed = self.kind in ("+", "-")
+        if self.tokens[self.index + signed][0] != "oo":
+            return ""
+        negative = self.accept("-")
+        self.accept("+")
+        self.take()
+        return "-oo" if negative else "oo"
+
+    def sum(self) -> Term:
+        start, first = self.index, self._product()
+        if self.kind != "+" and self.kind != "-":
+            return first
+        terms = [self._as_value(first, start)]
+        while self.kind in ("+", "-"):
+            self.accept("+")
+            start = self.index
+            terms.append(self._as_value(self._product(), start))
+        return total(terms)
+
+    def _product(self) -> Term:
+        start = self.index
+        if self.kind == "-" or self.kind == "+":
+            return self._signed(self._product)
+        factors, divisor = [self._power()], 0
+        while True:
+            kind, at = self.kind, self.index
+            if kind == "*" or kind == "/":
+                self.take()
+            elif kind not in _STARTS_FACTOR or (kind == "|" and self.inside_bars):
+                return product(factors)
+            elif kind == "number":
+                raise self.unexpected("an operator such as `*`")
+            self._as_value(factors[0], start)
+            factor = self._as_value(self._power(), at)
+            if kind == "name":
+                self.juxtaposed.append(self.tokens[at][1:])
+            if divisor and kind in _STARTS_FACTOR:
+                top, bottom, last = self.typed(start, divisor), self.typed(divisor + 1, at), self.typed(at)
+                raise self._two_readings(f"({top}/{bottom})*{last}", f"{top}/({bottom}*{last})", at)
+            divisor = at if kind == "/" else 0
+            if divisor:
+                factors = [Term("div", (product(factors), factor))]
+            else:
+                factors.append(factor)
+
+    def _two_readings(self, one: str, other: str, index: int) -> ReadError:
+        return self.error(f"this has two readings: write {one} or {other}", index)
+
+    def _signed(self, read: Callable[[], Term]) -> Term:
+        negative, start = self.kind == "-", self.index
+        self.take()
+        self._descend()
+        term = self._as_value(read(), start)
+        self.nesting -= 1
+        return -term if negative else term
+
+    def _descend(self) -> None:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise self.error(f"a formula may nest {MAX_NESTING} deep")
+
+    def _power(self) -> Term:
+        if self.kind == "-" or self.kind == "+":
+            return self._signed(self._power)
+        start, base = self.index, self._atom()
+        if self.kind == "raised":
+            digits = self.take().translate(PLAIN_DIGITS)
+            exponent = self._numeral(digits.lstrip("-"))
+            base = self._as_value(base, start) ** (-exponent if digits[0] == "-" else exponent)
+        elif self.accept("!"):
+            base = apply("factorial", self._as_value(base, start))
+        if self.kind != "**":
+            return base
+        at = self.index
+        self.take()
+        self._descend()
+        exponent = self._as_value(self._power(), at + 1)
+        self.nesting -= 1
+        if self._touches_factor() and self.tokens[self.index - 1][0] != ")":
+            left, top, end = self.typed(start, at), self.typed(at + 1), self.index
+            self._power()
+            raise self._two_readings(f"{left}^({top}*{self.typed(end)})", f"({left}^{top})*{self.typed(end)}", end)
+        return self._as_value(base, start) ** exponent
+
+    def _touches_factor(self) -> bool:
+        return self.kind in ("name", "(", "√") and not self.text[self.tokens[self.index][2] - 1].isspace()
+
+    def _numeral(self, typed: str) -> Term:
+        try:
+            return numeral(typed)
+        except ReadError as error:
+            raise self.error(error.problem, self.index - 1) from None
+
+    def _atom(self) -> Term:
+        kind, start = self.kind, self.index
+        if kind == "name":
+            return self._name()
+        if kind == "number":
+            term = self._numeral(self.take())
+            if self.tokens[self.index][1].startswith("_"):
+                raise self.error("write a number without underscores")
+            return term
+        if kind in _CLOSING:
+            self.take()
+            self._descend()
+            outer, self.inside_bars = self.inside_bars, kind == "|"
+            term = self.expression()
+            self.expect(_CLOSING[kind])
+            self.inside_bars, self.nesting = outer, self.nesting - 1
+            return apply(_BRACKET_FUNCTIONS[kind], self._as_value(term, start)) if kind in _BRACKET_FUNCTIONS else term
+        if self.accept("√"):
+            bracketed = self.kind == "("
+            term = self._as_value(self._atom(), start)
+            if not bracketed and (self._touches_factor() or self.kind in ("**", "raised", "!")):
+                raise self.error("it is unclear where this root ends: write sqrt(...)", start)
+            return apply("sqrt", term)
+        raise self.unexpected("a number, a name or `(`")
+
+    def _name(self) -> Term:
+        start, name = self.index, plain_name(self.take())
+        definition = self.definitions.get(name)
+        if definition is not None and not definition.parameters:
+            if self.kind == "(" and self.tokens[self.index + 1][0] == ")":
+                self.take(), self.take()
+            return definition()
+        if self.kind == "(" or (self.kind == "[" and (definition or name in FORMS or name in FUNCTIONS)):
+            if self.tokens[start][1] == "γ":
+                raise self.error("write γ*(...) for a product, or Gamma(...) for the function", start)
+            if name != "pi":
+                self._descend()
+                outer, self.inside_bars = self.inside_bars, False
+                term = self._call(name, definition or BUILT_IN.get(name), start)
+                self.inside_bars, self.nesting = outer, self.nesting - 1
+                return term
+        if self.kind == "[":
+            if "[" not in FORMS:
+                raise self.error(f"write {name}*[...] for a product, or {name}_i for an index")
+            self.index, self.kind = start, "name"
+            return FORMS["["](self)
+        if name in CONSTANTS:
+            return CONSTANTS[name]
+        applied = self.kind in _STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
+        is_function = (name in FUNCTIONS or name in BUILT_IN or definition) and name.lower() != "gamma"
+        if is_function and (applied or (FUNCTIONS.get(name) == name and name not in ("digamma", "trigamma"))):
+            raise self.error(f"{name} is a function: write {name}(...)", start)
+        if name in _ENGLISH and (applied or self.tokens[start - 1][0] in ("name", "number", ")")):
+            raise self.error(f"`{name}` is not part of a formula: put conditions in the givens", start)
+        if self.tokens[start][1] == "Δ" and self.kind == "name" and self._touches_factor():
+            raise self._two_readings(*(f"Δ{sign}{self.tokens[self.index][1]}" for sign in "*_"), index=start)
+        return variable(name)
+
+    def _call(self, name: str, definition: Definition | None, start: int) -> Term:
+        if definition is None and name in FORMS:
+            return FORMS[name](self)
+        if definition is None and name not in FUNCTIONS:
+            raise self.error(self._unknown_function(name), start)
+        op = "named" if definition else FUNCTIONS[name]
+        closing = _CLOSING[self.take()]
+        arguments: list[Term] = []
+        named: dict[str, Term] = {}
+        while self.kind != closing:
+            keyword = self.keyword() if definition else ""
+            if keyword in named or (named and not keyword):
+                raise self.error("give each argument once, and the named ones last")
+            argument = self.formula() if op in TAKE_FORMULAS else self.value()
+            if keyword:
+                named[keyword] = argument
+            else:
+                arguments.append(argument)
+            if not self.accept(","):
+                break
+        self.expect(closing)
+        if definition:
+            try:
+                return definition(*arguments, **named)
+            except ReadError as error:
+                raise self.error(error.problem, start) from None
+        if op == "log" and len(arguments) == 2:
+            return apply("log", arguments[0]) / apply("log", arguments[1])
+        least, most = ARITY[op]
+        if not least <= len(arguments) <= most:
+            count = f"{least} argument{'s' * (least > 1)}{' or more' * (most > least)}"
+            raise self.error(f"{name} takes {count}, not {len(arguments)}", start)
+        return Term(op, tuple(arguments))
+
+    def keyword(self) -> str:
+        """Take `name=` if it is next."""
+        if self.kind != "name" or self.tokens[self.index + 1][1] != "=":
+            return ""
+        name = plain_name(self.take())
+        self.take()
+        return name
+
+    def bound_variable(self) -> Term:
+        name = plain_name(self.expect("name", "a variable"))
+        if name in CONSTANTS or name in self.definitions:
+            raise self.error(f"{name} already has a meaning: choose another variable", self.index - 1)
+        return variable(name)
+
+    def _unknown_function(self, name: str) -> str:
+        from difflib import get_close_matches
+
+        known = {known.lower(): known for known in reversed([*self.definitions, *FUNCTIONS, *BUILT_IN, *FORMS])}
+        nearest = get_close_matches(name.lower()[:40], known, n=1, cutoff=0.55)
+        guess = f" Did you mean {known[nearest[0]]}?" if nearest else ""
+        return f"{name} is not a known function.{guess} For a product, write {name}*(...)"
+
+    def givens(self) -> Term:
+        """Formulas between commas or semicolons, where `a, b > 0` is said of both."""
+        formulas: list[Term] = []
+        while True:
+            start, item = self.index, self.expression()
+            subjects = []
+            while item.op == "variable" and self.accept(","):
+                subjects.append(item)
+                start, item = self.index, self.expression()
+            self._as_formula(item, start)
+            if subjects:
+                formulas += self._said_of_each(subjects, item, start)
+            elif formulas and self.tokens[start - 1][0] == "," and shares_bounds(formulas[-1], item):
+                low, first, second, high = (*formulas[-1].args, *item.args)
+                both = f"{low!r} {formulas[-1].op} {{0}} {item.op} {self.typed(start + 2)}"
+                raise self._two_readings(
+                    f"`{both.replace('{0}', first.name)}; {both.replace('{0}', second.name)}`", "`;` for this comma", start - 1
+                )
+            formulas.append(item)
+            if not (self.accept(",") or self.accept(";")) or self.kind == "end":
+                return Term("and", tuple(formulas))
+            self.accept("and")
+
+    def _said_of_each(self, subjects: list[Term], formula: Term, start: int) -> list[Term]:
+        if self.tokens[start][0] != "name" or self.tokens[start + 1][0] not in (*RELATIONS, "in"):
+            raise self.error("a list of variables needs one condition on them all, as in `a, b > 0`", start)
+        return said_of_each(subjects, variable(plain_name(self.tokens[start][1])), formula)
+
+
+def said_of_each(subjects: list[Term], last: Term, formula: Term) -> list[Term]:
+    """What the formula says of `last`, said of each subject."""
+    links = [link for link in conjuncts(formula) if last in link.args]
+    return [link.with_args(subject if arg is last else arg for arg in link.args) for subject in subjects for link in links]
+
+
+def shares_bounds(first: Term, second: Term) -> bool:
+    """Whether `first, second` looks like `0 < a, b < 1`, which may put both bounds on both variables."""
+    if not ({first.op, second.op} <= {"<", "<="} or {first.op, second.op} <= {">", ">="}):
+        return False
+    (low, one), (other, _) = first.args, second.args
+    return one.op == other.op == "variable" and one is not other and not low.variables
+
+
+def joined(op: str, formulas: list[Term]) -> Term:
+    return formulas[0] if len(formulas) == 1 else Term(op, tuple(formulas))
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    return [part for arg in formula.args for part in conjuncts(arg)] if formula.op == "and" else [formula]
+
+
+def is_chain(formula: Term) -> bool:
+    """Whether a conjunction can be written a < b < c."""
+    links = formula.args
+    return (
+        formula.op == "and"
+        and len(links) > 1
+        and all(link.op in RELATIONS for link in links)
+        and all(one.args[1] is other.args[0] for one, other in pairwise(links))
+    )
+
+
+def _body_and_comma(parser: Parser) -> Term:
+    parser.expect("(")
+    body = parser.value()
+    parser.expect(",")
+    return body
+
+
+def _derivative(parser: Parser) -> Term:
+    """Derivative(f, x), Derivative(f, x, 2), Derivative(f, x, y) and Derivative(f, x, at=a)."""
+    body, x = _body_and_comma(parser), parser.bound_variable()
+    point = x
+    while point is x and parser.accept(","):
+        if keyword := parser.keyword():
+            if keyword != "at":
+                raise parser.error("Derivative takes only the keyword at=", parser.index - 2)
+            point = parser.value()
+        elif parser.kind == "number":
+            order = parser.take()
+            if len(order) > 1 or order == "0":
+                raise parser.error("the order of a derivative is from 1 to 9", parser.index - 1)
+            for _ in range(int(order) - 1):
+                body = Term("Derivative", (x, body, x))
+        else:
+            body = Term("Derivative", (x, body, x))
+            point = x = parser.bound_variable()
+    parser.expect(")")
+    return Term("Derivative", (x, body, point))
+
+
+def ranged(op: str) -> Callable[[Parser], Term]:
+    """The reader of op(f, (x, a, b))."""
+
+    def read(parser: Parser) -> Term:
+        body = _body_and_comma(parser)
+        parser.expect("(", f"a range, as in {op}(f, (x, a, b))")
+        args = [parser.bound_variable(), body]
+        for _ in range(2):
+            parser.expect(",")
+            if parser.infinity():
+                raise parser.error(f"{op} needs finite ends: take a Limit of it", parser.index - 1)
+            args.append(parser.value())
+        parser.expect(")")
+        parser.expect(")")
+        return Term(op, tuple(args))
+
+    return read
+
+
+def _limit(parser: Parser) -> Term:
+    """Limit(f, x, oo) and Limit(f, x, a, "+")."""
+    body, x = _body_and_comma(parser), parser.bound_variable()
+    parser.expect(",")
+    if infinity := parser.infinity():
+        parser.expect(")")
+        return Term("Limit", (x, body), infinity)
+    point = parser.value()
+    wanted = 'the side, as in Limit(f, x, 0, "+")'
+    parser.expect(",", wanted)
+    parser.keyword()
+    side = parser.tokens[parser.index][1].strip("\"'")
+    if side not in ("+", "-"):
+        raise parser.unexpected(wanted)
+    parser.take()
+    parser.expect(")")
+    return Term("Limit", (x, body, point), side)
+
+
+FORMS.update({"Derivative": _derivative, "Integral": ranged("Integral"), "Limit": _limit})
