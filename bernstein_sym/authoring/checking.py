@@ -1,0 +1,68 @@
+"""Check one step in this process, given the theorems of the steps that it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..kernel.certificate import steps as facts_behind
+from ..kernel.domain import conditions
+from ..kernel.facts import Fact
+from ..kernel.logic import assume, specialise, tautology
+from ..kernel.statement import Theorem, Verdict, conclude
+from ..kernel.terms import Term, variable
+from ..search.context import Context, Stuck
+from ..search.strategy import Outcome, settle
+from .registry import name_of
+from .steps import Argument, Kind, Step, as_given
+
+
+def check_step(step: Step, theorems: Sequence[Theorem | None] = (), timeout: float = 10) -> Outcome:
+    """`theorems` has one entry for each of `step.using`, with None for a step that is open."""
+    if step.obstacle:
+        return Outcome(None, step.obstacle)
+    pairs = list(zip(step.using, theorems, strict=True))
+    proved = {used: theorem for used, theorem in pairs if theorem and theorem.verdict is Verdict.PROVED}
+    if failed := [name_of(used) for used in step.using if used not in proved]:
+        return Outcome(None, f"it uses {', '.join(failed)}, which {'are' if failed[1:] else 'is'} not proved")
+    if step.kind is Kind.ASSUMED:
+        return _counterexample(step, timeout) or Outcome(_by_assumption(step), "")
+    statement = step.statement_for(Verdict.PROVED)
+    if step.by is None:
+        outcome = settle(statement, tuple(proved.values()), timeout)
+    else:
+        outcome = step.by.settle(statement, proved, timeout)
+    if outcome.theorem is None and step.assumptions:
+        return _counterexample(step, timeout) or outcome
+    return outcome
+
+
+def unused_lemmas(step: Step, theorem: Theorem) -> tuple[Step, ...]:
+    """The steps in `using` that the proof does without. A chain answers for what its links share."""
+    if step.kind is Kind.LINK or theorem.verdict is not Verdict.PROVED or not step.using:
+        return ()
+    shown = {fact.claim for fact in facts_behind(theorem.facts)}
+    return tuple(used for used in step.using if used.statement.goal not in shown)
+
+
+@dataclass(frozen=True)
+class _NoArgument(Argument):
+    def prove(self, context: Context, claim: Term, theorems: Mapping[Step, Theorem]) -> Fact:
+        raise Stuck("it is assumed")
+
+
+def _counterexample(step: Step, timeout: float) -> Outcome | None:
+    """An assumption cannot save a statement that is false, undefined or vacuous as it stands."""
+    outcome = _NoArgument().settle(step.statement, {}, timeout)
+    if outcome.theorem is None:
+        return None
+    verdict, facts, witness = outcome.theorem.verdict, outcome.theorem.facts, outcome.theorem.witness
+    return Outcome(conclude(step.statement_for(verdict), verdict, facts, witness), "")
+
+
+def _by_assumption(step: Step) -> Theorem:
+    statement = step.statement
+    variables = [variable(name) for name in statement.variables]
+    premises = [specialise(assume(as_given(statement)), variables, variables), *map(assume, statement.hypotheses)]
+    facts = [tautology(formula, premises) for formula in (*conditions(statement.goal), statement.goal)]
+    return conclude(step.statement_for(Verdict.PROVED), Verdict.PROVED, facts)

@@ -1,0 +1,132 @@
+"""Which module made a step, what the step is called, and which definitions its text can name."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from types import FrameType, ModuleType
+from typing import Any
+
+from ..syntax.definitions import Definition
+from .steps import Step
+
+_LEDGER = "__bernstein_ledger__"
+
+
+@dataclass
+class _Ledger:
+    """What one run of a module made. It is kept among the module's globals."""
+
+    spec: object  # a reload brings a new one
+    steps: list[Step] = field(default_factory=list)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    names: dict[Step, str] = field(default_factory=dict)
+
+
+def _ledger(namespace: dict[str, Any]) -> _Ledger:
+    ledger: _Ledger | None = namespace.get(_LEDGER)
+    if ledger is None or ledger.spec is not namespace.get("__spec__"):
+        ledger = namespace[_LEDGER] = _Ledger(namespace.get("__spec__"))
+    return ledger
+
+
+def _module_name(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", "__main__"))
+
+
+def _is_ours(frame: FrameType) -> bool:
+    package, _, rest = _module_name(frame).partition(".")
+    return package == "bernstein_sym" and not rest.startswith("derivations")
+
+
+def _author_frames() -> Iterator[FrameType]:
+    """The author's frames from the innermost out, as far as the first that runs a module's body."""
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        if not _is_ours(frame):
+            yield frame
+            if frame.f_code.co_name == "<module>":
+                return
+        frame = frame.f_back
+
+
+def record(**fields: Any) -> Step:
+    """Make a step at the author's line. If a module is being imported, the step is that module's."""
+    frames = list(_author_frames())
+    body = frames[-1]
+    # A program's main module is always running, so it owns only what its own code makes.
+    is_main = _module_name(body) == "__main__" and body.f_globals is not frames[0].f_globals
+    importing = body.f_code.co_name == "<module>" and not is_main
+    frame = next(frame for frame in frames if frame.f_globals is body.f_globals) if importing else frames[0]
+    step = Step(**fields, module=_module_name(frame), file=frame.f_code.co_filename, line=frame.f_lineno)
+    if importing:
+        _ledger(body.f_globals).steps.append(step)
+    return step
+
+
+def record_definition(definition: Definition) -> None:
+    frame = next(_author_frames())
+    if frame.f_code.co_name == "<module>":
+        _ledger(frame.f_globals).definitions[definition.name] = definition
+
+
+def _definitions_in(namespace: Mapping[str, Any]) -> dict[str, Definition]:
+    return {value.name: value for value in namespace.values() if issubclass(type(value), Definition)}
+
+
+def visible_definitions() -> dict[str, Definition]:
+    """The definitions that the calling code has made or imported. The innermost and latest wins."""
+    frames = list(_author_frames())
+    namespace = frames[0].f_globals
+    found = _definitions_in(namespace) | (_ledger(namespace).definitions if _LEDGER in namespace else {})
+    for frame in reversed(frames):
+        if frame.f_globals is namespace and frame.f_code.co_name != "<module>":
+            found |= _definitions_in(frame.f_locals)
+    return found
+
+
+def _label(module: str) -> str:
+    return module.rpartition(".")[2]
+
+
+def _names(namespace: dict[str, Any], label: str) -> dict[Step, str]:
+    steps = _ledger(namespace).steps
+    variables = {value: f"{label}.{name}" for name, value in reversed(namespace.items()) if type(value) is Step}
+    parts = {part for step in steps for _, part in step.parts}
+    on_line = Counter(step.line for step in steps if step not in variables and step not in parts)
+    seen: Counter[int] = Counter()
+    names: dict[Step, str] = {}
+    for step in steps:
+        if step in variables:
+            names[step] = variables[step]
+        elif step not in parts:
+            seen[step.line] += 1
+            names[step] = f"{label}:{step.line}" + (f"#{seen[step.line]}" if on_line[step.line] > 1 else "")
+    for step in reversed(steps):
+        for suffix, part in step.parts:
+            names.setdefault(part, names[step] + suffix)
+    return {step: names[step] for step in steps}
+
+
+def steps_of(module: ModuleType, label: str = "") -> dict[str, Step]:
+    """Every step that the module made, by name, in the order made. The names start with the label."""
+    names = _ledger(vars(module)).names = _names(vars(module), label or _label(module.__name__))
+    return {name: step for step, name in names.items()}
+
+
+def definitions_of(module: ModuleType) -> dict[str, Definition]:
+    """The definitions that the module made, in order, without those that it imported."""
+    return dict(_ledger(vars(module)).definitions)
+
+
+def name_of(step: Step) -> str:
+    """`module.variable`, or else `module:line`."""
+    module = sys.modules.get(step.module)
+    names: dict[Step, str] = {}
+    if module is not None:
+        if step not in _ledger(vars(module)).names:
+            steps_of(module)
+        names = _ledger(vars(module)).names
+    return names.get(step, f"{_label(step.module)}:{step.line}")

@@ -1,0 +1,135 @@
+"""A step of a derivation and the argument for it, as plain immutable data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ..kernel.domain import conditions
+from ..kernel.errors import BernsteinError
+from ..kernel.statement import Statement, Theorem, Verdict
+from ..kernel.terms import Term, apply
+
+if TYPE_CHECKING:
+    from ..kernel.facts import Fact
+    from ..search.context import Context
+    from ..search.strategy import Outcome
+
+
+class StepError(BernsteinError):
+    """A step is malformed. It is raised on the line that makes the step."""
+
+
+class Kind(StrEnum):
+    LEMMA = "lemma"
+    DERIVED = "derived"
+    CHAIN = "chain"
+    LINK = "link"
+    PRINTED = "printed"
+    ASSUMED = "assumed"
+
+
+class Argument:
+    """How an author says that a claim follows. Each kind is a frozen dataclass of terms and steps."""
+
+    @property
+    def cites(self) -> tuple[Step, ...]:
+        """The steps that the argument names. They join the step's `using`."""
+        return ()
+
+    def describe(self) -> str:
+        """A phrase that follows "by", such as "monotonicity in q from 0"."""
+        raise NotImplementedError
+
+    def fit(self, statement: Statement) -> None:
+        """Raise StepError if the argument makes no sense for this statement."""
+
+    def prove(self, context: Context, claim: Term, theorems: Mapping[Step, Theorem]) -> Fact:
+        """Derive the unfolded claim in the context, or raise Stuck with the reason."""
+        raise NotImplementedError
+
+    def settle(self, statement: Statement, theorems: Mapping[Step, Theorem], timeout: float) -> Outcome:
+        """Search settles definedness, counterexamples and vacuity. The claim itself is left to `prove`."""
+        from ..search.strategy import settle
+
+        return settle(
+            statement, tuple(theorems.values()), timeout, lambda context, claim: self.prove(context, claim, theorems)
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step:
+    """A statement as it was written, with its argument and its place. Making one checks nothing."""
+
+    statement: Statement
+    by: Argument | None = None
+    using: tuple[Step, ...] = ()
+    why: str = ""
+    expect: Verdict = Verdict.PROVED
+    kind: Kind = Kind.LEMMA
+    module: str = ""
+    file: str = ""
+    line: int = 0
+    closed_form: Term | None = None  # what a derived step found, or the quantity behind a printed decimal
+    decimal: str = ""  # of a printed step
+    source: str = ""  # of an assumed step
+    obstacle: str = ""  # why the step is open whatever search might do: no closed form was found
+    parts: tuple[tuple[str, Step], ...] = ()  # steps named after this one: ("[1]", link), (".at", optimiser)
+    rests_on: tuple[Step, ...] = field(init=False)  # the assumed steps behind `using`
+
+    def __post_init__(self) -> None:
+        assumed = (step for used in self.using for step in used.assumptions)
+        object.__setattr__(self, "rests_on", tuple(dict.fromkeys(assumed)))
+
+    @property
+    def assumptions(self) -> tuple[Step, ...]:
+        """The assumed steps that this one rests on, itself included."""
+        return (self,) if self.kind is Kind.ASSUMED else self.rests_on
+
+    def statement_for(self, verdict: Verdict | str = Verdict.PROVED) -> Statement:
+        """What the kernel concludes. A proof has each assumption as a given; a witness needs none."""
+        if not self.assumptions or verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+            return self.statement
+        assumed = (as_given(step.statement) for step in self.assumptions)
+        return replace(self.statement, givens=(*self.statement.givens, *assumed))
+
+    @property
+    def value(self) -> Any:
+        """The closed form as a SymPy expression."""
+        from ..syntax.sympy_bridge import to_sympy
+
+        return to_sympy(closed_form_of(self))
+
+    @property
+    def at(self) -> Step:
+        """The step that gives the point where a maximum or minimum is attained."""
+        if ".at" not in dict(self.parts):
+            raise StepError(self.obstacle or "only a derived maximum or minimum has a point `at` which it is attained")
+        return dict(self.parts)[".at"]
+
+    def __bool__(self) -> bool:
+        raise StepError("a step is neither true nor false until it is checked: use check(step), or prove(claim)")
+
+    def __repr__(self) -> str:
+        from ..syntax.printer import to_text
+
+        givens = ", ".join(map(to_text, self.statement.givens))
+        return f"<{self.kind} {to_text(self.statement.claim)}{f' given {givens}' if givens else ''}>"
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return import_module("bernstein_sym.report.notebook").bundle(self)
+
+
+def closed_form_of(step: Step) -> Term:
+    if step.closed_form is None:
+        raise StepError(step.obstacle or f"only a derived or printed step has a value, and this is {step!r}")
+    return step.closed_form
+
+
+def as_given(statement: Statement) -> Term:
+    """One closed formula that says what the statement says."""
+    conclusion = apply("and", *conditions(statement.goal), statement.goal)
+    return apply("always", apply("or", *(apply("not", given) for given in statement.hypotheses), conclusion))
