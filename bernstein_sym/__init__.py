@@ -1,0 +1,35 @@
+"""Machine-checked proofs of concentration inequalities and learning-theory bounds.
+
+Each name is imported on first use, so that replaying a certificate loads only the kernel and the reader.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "BernsteinError": "kernel.errors",
+    "InvalidCertificate": "kernel.errors",
+    "Result": "results",
+    "prove": "running.proving",
+    "replay": "results",
+}
+
+if TYPE_CHECKING:
+    from .kernel.errors import BernsteinError as BernsteinError
+    from .kernel.errors import InvalidCertificate as InvalidCertificate
+    from .results import Result as Result
+    from .results import replay as replay
+    from .running.proving import prove as prove
+else:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

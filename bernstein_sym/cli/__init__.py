@@ -1,0 +1,1 @@
+"""The `bernstein-sym` command: reads arguments, calls the library, prints."""

@@ -1,0 +1,1 @@
+"""Shows results: in the terminal, to other programs, in papers and in lessons."""

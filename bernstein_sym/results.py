@@ -1,0 +1,104 @@
+"""The answer to a claim, its certificate, and the replay of one. Nothing here loads search."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from .kernel import certificate as proofs
+from .kernel.errors import InvalidCertificate, TooLarge, require
+from .kernel.statement import Statement, Theorem, Verdict
+from .kernel.terms import Term, unfold
+from .syntax.printer import to_text
+from .syntax.reading import statement_of
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A verdict on a statement, with its evidence. True only when the verdict is `proved`."""
+
+    statement: Statement
+    verdict: Verdict
+    proof: str | None = None  # as JSON text, which is compact and cannot be changed
+    point: Mapping[str, Term] = field(default_factory=dict, hash=False)  # the witness
+    reason: str = ""
+    unused_givens: tuple[Term, ...] = ()
+    used: tuple[int, ...] = ()  # the places, in `using`, of the lemmas that the proof needs
+    holds_where: str = ""
+    example: Mapping[str, Term] | None = field(default=None, hash=False)  # a point that meets the givens
+    assumes: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.verdict is Verdict.PROVED
+
+    @property
+    def witness(self) -> dict[str, Any] | None:
+        """For `refuted` and `undefined`, the point that shows it, in exact SymPy numbers."""
+        if self.verdict not in (Verdict.REFUTED, Verdict.UNDEFINED):
+            return None
+        from .syntax.sympy_bridge import to_sympy
+
+        return {name: to_sympy(value) for name, value in self.point.items()}
+
+    @cached_property
+    def certificate(self) -> dict[str, Any] | None:
+        """Plain JSON data that `replay` accepts, or None when the verdict is `open`."""
+        if self.proof is None:
+            return None
+        text = statement_text(self.statement)
+        return {"version": proofs.VERSION, **text, "verdict": str(self.verdict), "proof": json.loads(self.proof)}
+
+    def theorem(self) -> Theorem:
+        """The kernel's theorem, by replaying the proof."""
+        if self.proof is None:
+            raise InvalidCertificate("an open result has no proof")
+        return proofs.load(self.statement, self.verdict, json.loads(self.proof))
+
+    def __repr__(self) -> str:
+        givens = ", ".join([*map(to_text, self.statement.givens), *(f"integer {n}" for n in self.statement.integers)])
+        parts = [
+            f"{self.verdict}: {to_text(self.statement.claim)}{f' given {givens}' if givens else ''}",
+            "at " + point_text(self.point) if self.point else "",
+            "assuming " + ", ".join(self.assumes) if self.assumes else "",
+            self.reason,
+        ]
+        return f"<{'; '.join(filter(None, parts))}>"
+
+
+def point_text(point: Mapping[str, Term]) -> str:
+    return ", ".join(f"{name} = {to_text(value)}" for name, value in sorted(point.items()))
+
+
+def statement_text(statement: Statement) -> dict[str, Any]:
+    """The fields `claim`, `given` and `integers`, with definitions unfolded so that the text stands alone."""
+    return {
+        "claim": to_text(unfold(statement.claim)),
+        "given": [to_text(unfold(given)) for given in statement.givens],
+        "integers": list(statement.integers),
+    }
+
+
+def proof_text(theorem: Theorem) -> str:
+    return json.dumps(proofs.dump(theorem), separators=(",", ":"), check_circular=False)
+
+
+def replayed(statement: Statement, certificate: object) -> Theorem:
+    """Derive the certificate's verdict on this statement. The certificate's own wording counts for nothing."""
+    if not isinstance(certificate, Mapping):
+        raise InvalidCertificate(f"a certificate is a JSON object, not {type(certificate).__name__}")
+    version, verdict = certificate.get("version"), certificate.get("verdict")
+    require(type(version) is int and version == proofs.VERSION, f"only version {proofs.VERSION} certificates are read")
+    if not isinstance(verdict, str):
+        raise InvalidCertificate("the certificate has no verdict")
+    try:
+        return proofs.load(statement, verdict, certificate.get("proof"))
+    except (RecursionError, MemoryError):
+        raise TooLarge("the certificate is too large to replay") from None
+
+
+def replay(claim: Any, certificate: Any, given: Iterable[Any] = (), integers: Iterable[Any] = ()) -> Verdict:
+    """The verdict that a certificate establishes on the claim. Raises InvalidCertificate if it establishes none."""
+    return replayed(statement_of(claim, given, integers), certificate).verdict

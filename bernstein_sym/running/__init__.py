@@ -1,0 +1,1 @@
+"""Collects steps and checks them: workers, time limits, kept certificates."""

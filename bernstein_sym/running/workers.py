@@ -1,0 +1,296 @@
+"""Worker processes that can be killed, since no signal interrupts a call into FLINT.
+
+`multiprocessing` would import the user's main script again in each worker, or fork a process that has threads.
+So a worker is a fresh interpreter, or a fork where the caller knows that to be safe.
+"""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import operator
+import os
+import pickle
+import selectors
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+from ..kernel.errors import BernsteinError
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+Value = TypeVar("Value")
+MAX_MEMORY = 4 << 30  # bytes that one worker may allocate, where the system can hold it to that
+MAX_START_SECONDS = 120
+_POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_START = "import sys; sys.path[:] = sys.argv[2:]; from bernstein_sym.running.workers import main; main(sys.argv[1])"
+
+forking = False  # set by `allow_fork`
+
+
+class WorkerFailed(BernsteinError):
+    """A call ran out of time or memory, or its process died."""
+
+
+def allow_fork() -> None:
+    """Start workers by forking, which saves their imports. For a program that starts no threads."""
+    global forking
+    forking = sys.platform == "linux"
+
+
+class Worker:
+    """A process that applies `handler` to each request. `preload` names modules to import before the clock starts."""
+
+    def __init__(self, handler: Callable[..., Any], preload: Collection[str] = ()) -> None:
+        self.channel, theirs = socket.socketpair()
+        self.channel.settimeout(None)
+        self.deadline = 0.0
+        self.ready = False
+        self.process: Popen[bytes] | None = None
+        self.exit_code: int | None = None
+        with theirs:
+            if forking:
+                self._fork(theirs, handler, preload)
+            else:
+                self._spawn(theirs)
+        self._setup = b"" if forking else _pickled((handler, preload))
+
+    def _fork(self, theirs: socket.socket, handler: Callable[..., Any], preload: Collection[str]) -> None:
+        for name in preload:
+            __import__(name)
+        self.pid = os.fork()
+        if not self.pid:
+            try:
+                self.channel.close()
+                _serve(theirs, handler)
+            finally:
+                os._exit(1)
+
+    def _spawn(self, theirs: socket.socket) -> None:
+        import subprocess
+
+        command = [sys.executable, "-c", _START, str(theirs.fileno()), *map(os.path.abspath, sys.path)]
+        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+        if sys.platform == "win32":
+            self.process = subprocess.Popen([*command[:3], "", *command[4:]], stdin=subprocess.PIPE, env=environment)
+            self.process.stdin.write(theirs.share(self.process.pid))
+            self.process.stdin.close()
+        else:
+            inherited = [theirs.fileno()]
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=inherited, env=environment)
+        self.pid = self.process.pid
+
+    def submit(self, arguments: tuple[Any, ...], timeout: float) -> None:
+        """Start a call. Its time counts from when the worker is up."""
+        request = _pickled((arguments, timeout))
+        with suppress(OSError, EOFError):  # `result` reports a worker that has died
+            if not self.ready:
+                self.channel.settimeout(MAX_START_SECONDS)
+                if self._setup:
+                    _send(self.channel, self._setup)
+                _receive(self.channel)
+                self.channel.settimeout(None)
+                self.ready, self._setup = True, b""
+            _send(self.channel, request)
+        self.deadline = time.monotonic() + timeout
+
+    def result(self) -> Any:
+        """Wait for the call's value, or raise what it raised. A worker that fails is stopped."""
+        try:
+            if not (self.ready and _readable([self], self.deadline)):
+                raise WorkerFailed("the time ran out" if self.ready else "the worker process did not start")
+            reply = _receive(self.channel)
+        except (OSError, EOFError):
+            self.stop()
+            if self.exit_code == -signal.SIGINT:  # Ctrl-C reaches the worker, but only the main thread here
+                raise KeyboardInterrupt from None
+            raise WorkerFailed(f"the worker process died (exit code {self.exit_code})") from None
+        except BaseException:
+            self.stop()
+            raise
+        succeeded, value = pickle.loads(reply)
+        if succeeded:
+            return value
+        raise value
+
+    @property
+    def usable(self) -> bool:
+        """Whether an idle worker can take a call. One that has died has closed its end."""
+        return self.exit_code is None and not (self.ready and _readable([self], 0))
+
+    def stop(self) -> None:
+        if self.exit_code is None:
+            self.channel.close()
+            if self.process:
+                self.process.kill()
+                self.exit_code = self.process.wait()
+            else:
+                os.kill(self.pid, signal.SIGKILL)
+                self.exit_code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+
+def finished(workers: Collection[Worker], patience: float) -> list[Worker]:
+    """The busy workers that have answered, died or run out of time. Waits up to `patience` seconds for one."""
+    answered = _readable(workers, min(time.monotonic() + patience, *(worker.deadline for worker in workers)))
+    now = time.monotonic()
+    return [worker for worker in workers if worker in answered or worker.deadline <= now]
+
+
+def _readable(workers: Collection[Worker], deadline: float) -> list[Any]:
+    with _Selector() as selector:
+        for worker in workers:
+            selector.register(worker.channel, selectors.EVENT_READ, worker)
+        while True:
+            left = deadline - time.monotonic()
+            events = selector.select(min(left, _POLL_SECONDS))
+            if events or left <= 0:
+                return [key.data for key, _ in events]
+
+
+_idle: list[Worker] = []
+
+
+def call(function: Callable[..., Value], *arguments: Any, timeout: float) -> Value:
+    """`function(*arguments)` in a worker that stays for later calls. Each thread gets a worker of its own."""
+    worker = _idle_worker()
+    try:
+        worker.submit((function, *arguments), timeout)
+    except BaseException:
+        worker.stop()
+        raise
+    try:
+        value: Value = worker.result()
+        return value
+    finally:
+        if worker.exit_code is None:
+            _idle.append(worker)
+
+
+def _idle_worker() -> Worker:
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).usable:
+            worker.stop()
+        return worker
+    return Worker(operator.call, ["bernstein_sym.running.attempts"])
+
+
+@atexit.register
+def stop_idle() -> None:
+    while _idle:
+        _idle.pop().stop()
+
+
+def _disown() -> None:
+    """After a fork, the idle workers are still the parent's."""
+    while _idle:
+        worker = _idle.pop()
+        worker.channel.close()
+        if worker.process:
+            worker.process.returncode = 0
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown)
+
+
+class ByValue:
+    """Wraps an argument that may hold a user's lambdas and local functions. The worker gets the argument itself."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle
+
+        return pickle.loads, (cloudpickle.dumps(self.value),)
+
+
+def _pickled(value: object) -> bytes:
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
+def _send(channel: socket.socket, message: bytes) -> None:
+    channel.sendall(len(message).to_bytes(8) + message)
+
+
+def _receive(channel: socket.socket) -> bytearray:
+    def exactly(size: int) -> bytearray:
+        buffer = bytearray(size)
+        rest = memoryview(buffer)
+        while rest:
+            if not (count := channel.recv_into(rest)):
+                raise EOFError
+            rest = rest[count:]
+        return buffer
+
+    return exactly(int.from_bytes(exactly(8)))
+
+
+def main(descriptor: str) -> NoReturn:
+    """What a fresh interpreter runs."""
+    if sys.platform == "win32":
+        channel = socket.fromshare(sys.stdin.buffer.read())
+    else:
+        channel = socket.socket(fileno=int(descriptor))
+    _end_on_interrupt()
+    try:
+        handler, preload = pickle.loads(_receive(channel))
+    except EOFError:
+        os._exit(0)
+    for name in preload:
+        __import__(name)
+    _serve(channel, handler)
+
+
+def _end_on_interrupt() -> None:
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _serve(channel: socket.socket, handler: Callable[..., Any]) -> NoReturn:
+    _end_on_interrupt()
+    os.dup2(2, 1)  # standard output belongs to the report
+    sys.stdout = sys.stderr
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if not 0 <= soft <= MAX_MEMORY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)  # a proof makes many small objects and few cycles
+    with suppress(OSError, EOFError):
+        _send(channel, b"")
+        while True:
+            _send(channel, _answer(handler, _receive(channel)))
+    os._exit(0)
+
+
+def _answer(handler: Callable[..., Any], request: bytearray) -> bytes:
+    try:
+        arguments, timeout = pickle.loads(request)
+        _die_after(timeout + 5)  # in case the parent is gone, and cannot kill us
+        return _pickled((True, handler(*arguments)))
+    except MemoryError:
+        return _pickled((False, WorkerFailed("the memory ran out")))
+    except BernsteinError as error:
+        return _pickled((False, error))
+    except Exception as error:
+        import traceback
+
+        error.add_note(f"In the worker process:\n{traceback.format_exc()}")
+        return _pickled((False, error))
+    finally:
+        _die_after(0)
+
+
+def _die_after(seconds: float) -> None:
+    if sys.platform != "win32":
+        signal.alarm(int(min(seconds, 1e8)))
