@@ -18,6 +18,8 @@ from flint import fmpq
 from . import algebra, calculus, enclose, laws, logic  # noqa: F401  (they register their rules)
 from .errors import TooLarge, require
 from .facts import RULES, Fact
+from .probability import binding, moments, sums  # noqa: F401
+from .probability import laws as probability_laws  # noqa: F401
 from .statement import Statement, Theorem, Verdict, conclude
 from .terms import Term
 

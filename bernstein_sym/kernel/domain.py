@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from .functions import ABBREVIATIONS, MAX_EXPANDED_POWER, PRIMITIVES, meaning, rational
+from .probability import language
 from .terms import BINDERS, FALSE, Term, apply, relation, substitute
 
 ARITHMETIC = ("number", "variable", "pi", "add", "mul", "neg")
@@ -37,6 +38,8 @@ def conditions(term: Term) -> tuple[Term, ...]:
     own: Sequence[Term] = ()
     if op in ("always", "exists", "tends"):
         return ()
+    if op in BINDERS and op in language.OPERATORS:
+        return distinct([language.domain(term, conditions)])
     if op in BINDERS:
         own, args = (apply("exists", term),), args[2:]
     elif op == "div":

@@ -32,6 +32,10 @@ UNARY_FUNCTIONS = (
 )
 _MANY = MAX_SIZE
 
+# The binders of `probability`, whose docstring gives their meaning.
+OVER_INDICES = ("Sum", "Product", "MaxOver", "Vector", "ForAll")
+OVER_OUTCOMES = ("Expect", "AlmostSurely", "integrable", "bounded", "independent", "identical", "known")
+
 # The least and greatest number of arguments of each operator.
 ARITY: dict[str, tuple[int, int]] = {
     **dict.fromkeys(("number", "variable", "E", "pi"), (0, 0)),
@@ -49,9 +53,16 @@ ARITY: dict[str, tuple[int, int]] = {
     "Derivative": (3, 3),  # (x, body, point)
     "Integral": (4, 4),  # (x, body, start, end)
     "Limit": (2, 3),  # (x, body, point), named "+" or "-" for its side; or (x, body), named "oo" or "-oo"
+    **dict.fromkeys(OVER_INDICES, (4, 4)),  # (i, body, low, high), for the whole numbers i from low to high
+    "ForAll": (2, 4),  # also (x, body), for all real x
+    **dict.fromkeys(OVER_OUTCOMES, (2, 3)),  # (ω, body); or, conditioned, (ω, Tuple(body, source), outer outcome)
+    "Tuple": (2, _MANY),
+    "random": (1, _MANY),  # (outcome, *indices): the named random variable
+    "entry": (1, _MANY),  # (*indices): the named deterministic family
+    "declared": (0, 0),  # true; its name says which names are random
 }
 # These bind their first argument, a variable, in their second.
-BINDERS = {"Derivative", "Integral", "Limit"}
+BINDERS = {"Derivative", "Integral", "Limit", *OVER_INDICES, *OVER_OUTCOMES}
 
 Operand: TypeAlias = "Term | int | fmpq | fmpz"
 _TERMS: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
@@ -78,9 +89,9 @@ class Term:
         if term is not None:
             return term
         least, most = ARITY.get(op, (1, 0))
-        if not least <= len(args) <= most or (op == "number") != isinstance(value, fmpq):
+        if not least <= len(args) <= most or (op, len(args)) == ("ForAll", 3) or (op == "number") != isinstance(value, fmpq):
             raise InvalidCertificate(f"{op!r} with {len(args)} arguments is not a term")
-        if name and op not in ("number", "variable", "named", "Limit"):
+        if name and op not in ("number", "variable", "named", "Limit", "random", "entry", "declared"):
             raise InvalidCertificate(f"{op!r} takes no name")
         size, depth, variables = 1, 0, _NO_VARIABLES
         for arg in args:
@@ -169,6 +180,7 @@ def relation(left: Operand, op: str, right: Operand) -> Term:
 
 ZERO, ONE, E, PI = number(0), number(1), Term("E"), Term("pi")
 TRUE, FALSE = Term("and"), Term("or")
+OUTCOME = variable("ω")  # no text can spell this name
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -247,7 +259,8 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
             return None
         bound, body, *outside = part.args
         inner = {name: values[name] for name in body.variables - bound.variables if name in values}
-        renamed = fresh(bound.name, (body.variables - bound.variables).union(*(t.variables for t in inner.values())))
+        stem = OUTCOME.name if part.op in OVER_OUTCOMES else bound.name
+        renamed = fresh(stem, (body.variables - bound.variables).union(*(t.variables for t in inner.values())))
         body = substitute(body, {**inner, bound.name: renamed})
         return part.with_args((renamed, body, *(substitute(arg, values) for arg in outside)))
 
