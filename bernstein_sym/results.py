@@ -26,7 +26,7 @@ class Result:
     point: Mapping[str, Term] = field(default_factory=dict, hash=False)  # the witness
     reason: str = ""
     unused_givens: tuple[Term, ...] = ()
-    used: tuple[int, ...] = ()  # the places, in `using`, of the lemmas that the proof needs
+    unused_lemmas: tuple[int, ...] = ()  # places in `using`
     holds_where: str = ""
     example: Mapping[str, Term] | None = field(default=None, hash=False)  # a point that meets the givens
     assumes: tuple[str, ...] = ()

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import atexit
 import gc
-import operator
 import os
 import pickle
 import selectors
@@ -18,6 +17,7 @@ import sys
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ..kernel.errors import BernsteinError
@@ -28,11 +28,14 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 MAX_MEMORY = 4 << 30  # bytes that one worker may allocate, where the system can hold it to that
 MAX_START_SECONDS = 120
+GRACE_SECONDS = 0.25  # past its time limit, for search to stop by itself and say how far it came
 _POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_PRELOAD = "bernstein_sym.search.strategy"  # before any clock starts
 _START = "import sys; sys.path[:] = sys.argv[2:]; from bernstein_sym.running.workers import main; main(sys.argv[1])"
 
 forking = False  # set by `allow_fork`
+_idle: list[Worker] = []
 
 
 class WorkerFailed(BernsteinError):
@@ -46,60 +49,56 @@ def allow_fork() -> None:
 
 
 class Worker:
-    """A process that applies `handler` to each request. `preload` names modules to import before the clock starts."""
+    """A process that runs one call at a time. Functions go to it by name, arguments and values by pickle."""
 
-    def __init__(self, handler: Callable[..., Any], preload: Collection[str] = ()) -> None:
+    def __init__(self) -> None:
         self.channel, theirs = socket.socketpair()
-        self.channel.settimeout(None)
-        self.deadline = 0.0
+        self.deadline = 0.0  # 0 while idle
         self.ready = False
         self.process: Popen[bytes] | None = None
         self.exit_code: int | None = None
         with theirs:
-            if forking:
-                self._fork(theirs, handler, preload)
-            else:
-                self._spawn(theirs)
-        self._setup = b"" if forking else _pickled((handler, preload))
+            self.pid = self._fork(theirs) if forking else self._spawn(theirs)
 
-    def _fork(self, theirs: socket.socket, handler: Callable[..., Any], preload: Collection[str]) -> None:
-        for name in preload:
-            __import__(name)
-        self.pid = os.fork()
-        if not self.pid:
-            try:
-                self.channel.close()
-                _serve(theirs, handler)
-            finally:
-                os._exit(1)
+    def _fork(self, theirs: socket.socket) -> int:
+        import_module(_PRELOAD)
+        if pid := os.fork():
+            return pid
+        try:
+            self.channel.close()
+            _serve(theirs)
+        finally:
+            os._exit(1)
 
-    def _spawn(self, theirs: socket.socket) -> None:
+    def _spawn(self, theirs: socket.socket) -> int:
         import subprocess
 
         command = [sys.executable, "-c", _START, str(theirs.fileno()), *map(os.path.abspath, sys.path)]
         environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
         if sys.platform == "win32":
-            self.process = subprocess.Popen([*command[:3], "", *command[4:]], stdin=subprocess.PIPE, env=environment)
-            self.process.stdin.write(theirs.share(self.process.pid))
-            self.process.stdin.close()
+            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
+            with self.process.stdin as pipe:
+                pipe.write(theirs.share(self.process.pid))
         else:
             inherited = [theirs.fileno()]
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=inherited, env=environment)
-        self.pid = self.process.pid
+        return self.process.pid
 
-    def submit(self, arguments: tuple[Any, ...], timeout: float) -> None:
+    def submit(self, function: Callable[..., Any], *arguments: Any, timeout: float) -> None:
         """Start a call. Its time counts from when the worker is up."""
-        request = _pickled((arguments, timeout))
-        with suppress(OSError, EOFError):  # `result` reports a worker that has died
+        try:
             if not self.ready:
                 self.channel.settimeout(MAX_START_SECONDS)
-                if self._setup:
-                    _send(self.channel, self._setup)
                 _receive(self.channel)
                 self.channel.settimeout(None)
-                self.ready, self._setup = True, b""
-            _send(self.channel, request)
-        self.deadline = time.monotonic() + timeout
+                self.ready = True
+            _send(self.channel, pickle.dumps((function, arguments, timeout)))
+        except (OSError, EOFError):
+            pass  # `result` reports it
+        except BaseException:
+            self.stop()
+            raise
+        self.deadline = time.monotonic() + timeout * self.ready
 
     def result(self) -> Any:
         """Wait for the call's value, or raise what it raised. A worker that fails is stopped."""
@@ -115,6 +114,7 @@ class Worker:
         except BaseException:
             self.stop()
             raise
+        self.deadline = 0.0
         succeeded, value = pickle.loads(reply)
         if succeeded:
             return value
@@ -154,31 +154,31 @@ def _readable(workers: Collection[Worker], deadline: float) -> list[Any]:
                 return [key.data for key, _ in events]
 
 
-_idle: list[Worker] = []
-
-
 def call(function: Callable[..., Value], *arguments: Any, timeout: float) -> Value:
     """`function(*arguments)` in a worker that stays for later calls. Each thread gets a worker of its own."""
-    worker = _idle_worker()
+    worker = hire()
     try:
-        worker.submit((function, *arguments), timeout)
-    except BaseException:
-        worker.stop()
-        raise
-    try:
+        worker.submit(function, *arguments, timeout=timeout)
         value: Value = worker.result()
         return value
     finally:
-        if worker.exit_code is None:
-            _idle.append(worker)
+        release(worker)
 
 
-def _idle_worker() -> Worker:
+def hire() -> Worker:
     with suppress(IndexError):
         while not (worker := _idle.pop()).usable:
             worker.stop()
         return worker
-    return Worker(operator.call, ["bernstein_sym.running.attempts"])
+    return Worker()
+
+
+def release(worker: Worker) -> None:
+    """Keep a worker for the next caller, unless it is in the middle of a call."""
+    if worker.deadline:
+        worker.stop()
+    elif worker.exit_code is None:
+        _idle.append(worker)
 
 
 @atexit.register
@@ -198,22 +198,6 @@ def _disown() -> None:
 
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown)
-
-
-class ByValue:
-    """Wraps an argument that may hold a user's lambdas and local functions. The worker gets the argument itself."""
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle
-
-        return pickle.loads, (cloudpickle.dumps(self.value),)
-
-
-def _pickled(value: object) -> bytes:
-    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
 def _send(channel: socket.socket, message: bytes) -> None:
@@ -239,23 +223,13 @@ def main(descriptor: str) -> NoReturn:
         channel = socket.fromshare(sys.stdin.buffer.read())
     else:
         channel = socket.socket(fileno=int(descriptor))
-    _end_on_interrupt()
-    try:
-        handler, preload = pickle.loads(_receive(channel))
-    except EOFError:
-        os._exit(0)
-    for name in preload:
-        __import__(name)
-    _serve(channel, handler)
+    _serve(channel)
 
 
-def _end_on_interrupt() -> None:
+def _serve(channel: socket.socket) -> NoReturn:
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def _serve(channel: socket.socket, handler: Callable[..., Any]) -> NoReturn:
-    _end_on_interrupt()
+    import_module(_PRELOAD)
     os.dup2(2, 1)  # standard output belongs to the report
     sys.stdout = sys.stderr
     if sys.platform == "linux":
@@ -269,28 +243,29 @@ def _serve(channel: socket.socket, handler: Callable[..., Any]) -> NoReturn:
     with suppress(OSError, EOFError):
         _send(channel, b"")
         while True:
-            _send(channel, _answer(handler, _receive(channel)))
+            _send(channel, _answer(_receive(channel)))
     os._exit(0)
 
 
-def _answer(handler: Callable[..., Any], request: bytearray) -> bytes:
+def _answer(request: bytearray) -> bytes:
     try:
-        arguments, timeout = pickle.loads(request)
+        function, arguments, timeout = pickle.loads(request)
         _die_after(timeout + 5)  # in case the parent is gone, and cannot kill us
-        return _pickled((True, handler(*arguments)))
+        return pickle.dumps((True, function(*arguments)))
     except MemoryError:
-        return _pickled((False, WorkerFailed("the memory ran out")))
+        return pickle.dumps((False, WorkerFailed("the memory ran out")))
     except BernsteinError as error:
-        return _pickled((False, error))
+        return pickle.dumps((False, error))
     except Exception as error:
         import traceback
 
         error.add_note(f"In the worker process:\n{traceback.format_exc()}")
-        return _pickled((False, error))
+        return pickle.dumps((False, error))
     finally:
         _die_after(0)
 
 
 def _die_after(seconds: float) -> None:
     if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(min(seconds, 1e8)))

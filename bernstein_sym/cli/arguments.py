@@ -1,0 +1,105 @@
+"""The commands and their options. This is argparse, because the time to start counts."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+
+_EXIT_STATUS = """\
+exit status:
+  0  everything is as expected
+  1  something is not, or is left open
+  2  the input could not be read
+
+`bernstein-sym COMMAND --help` has each command's options and examples."""
+_PATHS = ".py derivations, .jsonl claims, .tex or .md documents, or folders of them (default: the shipped library)"
+_CLAIM = 'a relation in text or LaTeX, such as "log(1 + x) <= x"'
+_NAME = "the name of a step, as `list` shows it; the module may be left out"
+
+
+class _Parser(ArgumentParser):
+    def _parse_optional(self, word: str) -> Any:
+        """A formula may start with a minus sign: -x<=0 is no option."""
+        is_option = word.startswith("--") or word in self._option_string_actions
+        return super()._parse_optional(word) if is_option else None
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) <= sys.float_info.max:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"expected a positive number of seconds, not {text!r}")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"expected a positive whole number, not {text!r}")
+    return int(text)
+
+
+def _givens(command: ArgumentParser) -> None:
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    command.add_argument("-g", "--given", metavar="G", help='a hypothesis, such as "x > -1"; may be repeated', **repeated)
+    command.add_argument("--integer", metavar="N", help="a variable that is a whole number; may be repeated", **repeated)
+
+
+def _timeout(command: ArgumentParser, what: str) -> None:
+    command.add_argument("--timeout", type=_seconds, metavar="SECONDS", help=f"the time allowed for {what}")
+
+
+def _source(command: ArgumentParser) -> None:
+    meaning = "look names up in this file or folder, not in the shipped library; may be repeated"
+    command.add_argument("--from", dest="paths", type=Path, action="append", default=[], metavar="PATH", help=meaning)
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(
+        prog="bernstein-sym",
+        description="Machine-checked proofs of concentration inequalities and learning-theory bounds.",
+        epilog=_EXIT_STATUS,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+
+    def command(name: str, summary: str, *examples: str) -> ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="\n  ".join(["examples:", *(f"bernstein-sym {name} {example}".strip() for example in examples)]),
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+
+    check = command("check", "check derivations, claims and documents", "", "bounds.py paper.tex --junit report.xml")
+    check.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
+    _timeout(check, "each step (default: 10)")
+    check.add_argument("-j", "--jobs", type=_count, metavar="N", help="the number of workers (default: every core)")
+    check.add_argument("--certificates", type=Path, metavar="FOLDER", help="keep certificates here, and replay them")
+    check.add_argument("--hunt", action="store_true", default=None, help="also test each proved step numerically")
+    check.add_argument("--json", action="store_true", help="print one JSON object for each step, and nothing else")
+    check.add_argument("--junit", type=Path, metavar="FILE", help="also write a JUnit XML report")
+    loudness = check.add_mutually_exclusive_group()
+    loudness.add_argument("-q", "--quiet", action="store_true", help="show only failures, warnings and the totals")
+    loudness.add_argument("-v", "--verbose", action="store_true", help="also say what was skipped, and why")
+
+    prove = command("prove", "prove or refute one claim", '"log(1 + x) <= x" --given "x > -1"', '"n < 2^n" --integer n')
+    prove.add_argument("claim", metavar="CLAIM", help=_CLAIM)
+    _givens(prove)
+    _timeout(prove, "search (default: 10)")
+    prove.add_argument("--certificate", type=Path, metavar="FILE", help="save the certificate, for `replay`")
+    prove.add_argument("--json", action="store_true", help="print one JSON object, and nothing else")
+
+    replay = command("replay", "check a saved certificate, and show what it establishes", "proof.json")
+    replay.add_argument("file", type=Path, metavar="FILE", help="a certificate, as `prove --certificate` writes it")
+    _timeout(replay, "the replay (default: 10)")
+
+    listing = command("list", "show the steps and definitions, without checking them", "", "bounds.py")
+    listing.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
+    return top

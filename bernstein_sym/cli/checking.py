@@ -1,0 +1,125 @@
+"""The commands `check` and `list`."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from ..kernel.statement import Verdict
+from ..report import machine, terminal
+from ..running.collect import collect
+from ..running.entries import Checked, Collection, Remark
+from ..running.files import write_whole
+from ..running.judging import check
+from ..running.settings import Settings, settings_for
+from ..syntax.pretty import to_unicode
+from .console import GREEN, RED, YELLOW, Progress, complain, say, under_github
+from .main import AS_EXPECTED, UNEXPECTED, UNREADABLE
+
+
+def settings_of(options: Namespace) -> Settings:
+    """The project's settings, with what the command line overrides."""
+    chosen = {name: getattr(options, name, None) for name in ("timeout", "jobs", "certificates", "hunt")}
+    return replace(settings_for(options.paths), **{name: value for name, value in chosen.items() if value is not None})
+
+
+def gather(paths: Sequence[Path], settings: Settings) -> Collection:
+    with _running_users_code():
+        return collect(paths, settings)
+
+
+@contextmanager
+def _running_users_code() -> Iterator[None]:
+    """What it prints, through C or a child process too, stays out of the report. Ctrl-C ends even a call into FLINT."""
+    handler, output = signal.getsignal(signal.SIGINT), os.dup(1)
+    if handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(output, 1)
+        os.close(output)
+        signal.signal(signal.SIGINT, handler)
+
+
+def exit_status(results: Sequence[Checked], found: Collection) -> int:
+    if found.errors:
+        return UNREADABLE
+    return UNEXPECTED if found.empty or not all(checked.ok for checked in results) else AS_EXPECTED
+
+
+def complain_of(found: Collection) -> None:
+    for remark in (*found.errors, *found.empty):
+        complain(str(remark))
+
+
+def check_command(options: Namespace) -> int:
+    start, settings, progress = time.monotonic(), settings_of(options), Progress()
+    found = gather(options.paths, settings)
+    results: list[Checked] = []
+    try:
+        for checked in check(found.entries, settings, with_proofs=False, progress=progress):
+            results.append(checked)
+            if options.json:
+                progress.clear()
+                print(machine.json_line(checked))
+            elif not options.quiet:
+                progress.clear()
+                colour = RED if not checked.ok else YELLOW if checked.result.assumes else GREEN
+                say(terminal.summary_line(checked), lead=f"{terminal.status(checked):10}", colour=colour)
+    finally:
+        progress.clear()
+    stream = sys.stderr if options.json else sys.stdout
+    for remark in found.skipped if options.verbose else ():
+        say(str(remark), lead=f"{'skipped':10}", colour=YELLOW, stream=stream)
+    notable = [checked for checked in results if not checked.ok or checked.warnings]
+    for checked in () if options.json else notable:
+        say(terminal.message(checked), lead="\nwarning: " if checked.ok else "\n", colour=YELLOW)
+    complain_of(found)
+    status = exit_status(results, found)
+    if not options.json:
+        lead, colour = ("\nFAILED  ", RED) if status else ("\nok  ", GREEN)
+        say(f"{terminal.totals(results, found)} ({time.monotonic() - start:.1f} s)", lead=lead, colour=colour)
+    if under_github():
+        print(*_annotations(notable, found), sep="\n", file=stream)
+    if options.junit:
+        write_whole(options.junit, machine.junit(results, found))
+    return status
+
+
+def _annotations(notable: Sequence[Checked], found: Collection) -> Iterator[str]:
+    def annotation(level: str, title: str, remark: Remark) -> str:
+        file = Path(os.path.relpath(remark.file, os.environ.get("GITHUB_WORKSPACE", "."))).as_posix()
+        return machine.annotation(level, title, replace(remark, file=file))
+
+    for remark in (*found.errors, *found.empty):
+        yield annotation("error", "Not checked", remark)
+    for checked in notable:
+        remark = Remark(checked.entry.file, checked.entry.line, "\n".join(terminal.details(checked)))
+        yield annotation("warning" if checked.ok else "error", terminal.headline(checked), remark)
+
+
+def list_command(options: Namespace) -> int:
+    found = gather(options.paths, settings_of(options))
+    for file, entries in groupby(found.entries, lambda entry: entry.file):
+        say(file)
+        for entry in entries:
+            expected = "" if entry.step.expect is Verdict.PROVED else f" (expected to be {entry.step.expect})"
+            say(f"  {entry.name}{expected}  {terminal.one_line(entry.step.statement)}")
+    if found.definitions:
+        say("definitions")
+    for name, definition in found.definitions.items():
+        parameters = f"({', '.join(definition.parameters)})" if definition.parameters else ""
+        say(f"  {name}{parameters} = {to_unicode(definition.body)}")
+    complain_of(found)
+    return exit_status((), found)

@@ -1,0 +1,39 @@
+"""A folder of certificates from earlier runs. They are replayed, never believed."""
+
+from __future__ import annotations
+
+import json
+import os
+from hashlib import sha256
+from pathlib import Path
+
+from ..authoring.steps import Step
+from ..kernel.errors import BernsteinError
+from ..kernel.statement import Theorem
+from ..results import Result, replayed, statement_text
+from .files import read_certificate, write_whole
+
+
+def place_of(step: Step, folder: Path) -> Path:
+    """A new statement, argument or list of lemmas gets a new file, so an old proof cannot hide a wrong argument."""
+    described = [statement_text(step.statement_for()), repr(step.by), [statement_text(s.statement) for s in step.using]]
+    return folder / f"{sha256(json.dumps(described).encode()).hexdigest()[:24]}.json"
+
+
+def recall(step: Step, file: Path) -> Theorem | None:
+    """The theorem that the file establishes about this step, if it does."""
+    if not os.path.isfile(file):
+        return None
+    try:
+        certificate = read_certificate(file)
+        return replayed(step.statement_for(certificate.get("verdict", "")), certificate)
+    except Exception:  # whatever is wrong with it, a new search mends it
+        return None
+
+
+def keep(result: Result, file: Path) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BernsteinError(f"{file.parent}: cannot be made: {error.strerror}") from None
+    write_whole(file, json.dumps(result.certificate, separators=(",", ":")) + "\n")

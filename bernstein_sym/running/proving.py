@@ -1,0 +1,106 @@
+"""`prove`: one claim, under a time limit that holds whatever search is doing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from ..kernel.errors import BernsteinError
+from ..kernel.statement import Statement, Verdict
+from ..results import Result, proof_text
+from ..syntax.reading import statement_of
+from .settings import DEFAULT_TIMEOUT, Settings, seconds
+from .workers import GRACE_SECONDS, WorkerFailed, call
+
+if TYPE_CHECKING:
+    from ..authoring.steps import Step
+    from ..search.strategy import Outcome
+
+_settled: WeakKeyDictionary[Step, Result] = WeakKeyDictionary()
+
+
+def prove(
+    claim: Any,
+    given: Iterable[Any] = (),
+    integers: Iterable[Any] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    *,
+    using: Iterable[Step | Result] = (),
+) -> Result:
+    """Settle whether the claim is defined and true wherever the givens hold.
+
+    Formulas are text, LaTeX or SymPy. `integers` names the variables that are whole numbers. Search may use the
+    steps and earlier results in `using`. After `timeout` seconds the verdict is `open`.
+
+    >>> prove("log(1 + x) <= x", given=["x > -1"])
+    <proved: log(1 + x) <= x given x > -1>
+    """
+    timeout = seconds(timeout)
+    if hasattr(claim, "statement_for"):
+        if given or integers or using:
+            raise BernsteinError("a step has its own givens, integers and lemmas: call prove(step) without them")
+        return result_of(claim, timeout)
+    statement = statement_of(claim, given, integers)
+    if isinstance(using, str) or not isinstance(using, Iterable):
+        using = [using]  # type: ignore[list-item]
+    if lemmas := list(using):
+        return _prove_using(statement, lemmas, timeout)
+    return prove_statement(statement, timeout)
+
+
+def prove_statement(statement: Statement, timeout: float) -> Result:
+    try:
+        return Result(statement, **call(_search, statement, timeout, timeout=timeout + GRACE_SECONDS))
+    except WorkerFailed as failure:
+        return Result(statement, Verdict.OPEN, reason=str(failure))
+
+
+def _search(statement: Statement, timeout: float) -> dict[str, Any]:
+    from ..search.strategy import settle
+
+    return findings(settle(statement, (), timeout), with_proof=True)
+
+
+def findings(outcome: Outcome, with_proof: bool) -> dict[str, Any]:
+    """The fields of a Result, for a worker to send to the process that has the statement."""
+    theorem = outcome.theorem
+    if theorem is None:
+        return {"verdict": Verdict.OPEN, "reason": outcome.reason}
+    return {
+        "verdict": theorem.verdict,
+        "proof": proof_text(theorem) if with_proof else None,
+        "point": theorem.witness,
+        "unused_givens": outcome.unused_givens,
+        "holds_where": outcome.holds_where,
+    }
+
+
+def _prove_using(statement: Statement, lemmas: list[Any], timeout: float) -> Result:
+    from ..authoring.steps import Step
+
+    def as_step(lemma: object) -> Step:
+        if isinstance(lemma, Step):
+            return lemma
+        if not isinstance(lemma, Result):
+            raise BernsteinError(f"`using` takes steps, and results of prove; wrap {lemma!r} in lemma(...)")
+        if lemma.assumes:
+            raise BernsteinError(f"{lemma!r} rests on an assumption: put its step in `using`, not its result")
+        step = Step(lemma.statement)
+        known[step] = lemma
+        return step
+
+    known: dict[Step, Result] = {}
+    return result_of(Step(statement, using=tuple(map(as_step, lemmas))), timeout, known)
+
+
+def result_of(step: Step, timeout: float = DEFAULT_TIMEOUT, known: dict[Step, Result] | None = None) -> Result:
+    """Check a step, and first those that it uses. A step is settled once; one left open is tried again."""
+    if step not in _settled:
+        from .checker import Checker
+
+        with Checker([step], Settings(timeout=timeout, jobs=1), known=_settled | (known or {})) as checker:
+            result = checker.result(step)
+        _settled.update(item for item in checker.results.items() if item[1].verdict is not Verdict.OPEN)
+        return result
+    return _settled[step]
