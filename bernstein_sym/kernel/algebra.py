@@ -93,11 +93,12 @@ def combine(goal: Term, expression: Term, facts: Sequence[Fact]) -> Sequent:
 def whole(term: Term, expression: Term, facts: Sequence[Fact]) -> Sequent:
     """If t equals, by algebra, sums, products and natural powers of integers, then  integer(t).
 
-    The conclusion assumes the facts' givens, and that no divisor is zero.
+    A fact  a == b  makes a - b an integer. The conclusion assumes the facts' givens, and that no divisor
+    is zero.
     """
     needed = _same_value(term, expression)
-    require(all(fact.claim.op == "integer" for fact in facts), "whole: a premise is not about an integer")
-    integers = {fact.claim.args[0] for fact in facts}
+    integers = {fact.claim.args[0] for fact in facts if fact.claim.op == "integer"}
+    integers |= {difference(fact.claim) for fact in facts if fact.claim.op == "=="}
 
     def is_whole(part: Term) -> bool:
         if part in integers or part.op == "floor":

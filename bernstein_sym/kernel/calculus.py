@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from .domain import conditions, regularity
+from .domain import conditions, nonzero, regularity
 from .errors import require
 from .facts import Fact, Sequent, givens_of, rule
 from .terms import ZERO, Term, apply, relation, substitute
@@ -172,6 +172,43 @@ def continuous_limit(outer: Term, holes: Sequence[Term], inner: Sequence[Fact]) 
     limit = with_body(outer, substitute(body, {name: term for name, (term, _) in pairs.items()}))
     continuity = [substitute(formula, values) for formula in regularity(body, frozenset(values), False)]
     return givens_of(inner).union(continuity), apply("tends", limit, substitute(body, values))
+
+
+@rule
+def same_limit(convergence: Fact, equation: Fact) -> Sequent:
+    """If f tends to a, and  b == a,  then f tends to b."""
+    (limit, value), (other, same) = _parts(convergence.claim, "tends"), _parts(equation.claim, "==")
+    require(same is value, "same_limit: the equation is about another value")
+    return givens_of([convergence, equation]), apply("tends", limit, other)
+
+
+@rule
+def composed_limit(outer: Fact, inner: Fact, positive: Fact) -> Sequent:
+    """If g(y) tends to L as y falls to 0, and t tends to 0 and is eventually positive, then g(t) tends to L."""
+    limit, value = _parts(outer.claim, "tends")
+    y, place = _parts(limit, "Limit")[0], _parts(inner.claim, "tends")[0]
+    g = _convergence(outer, Term("Limit", (y, ZERO, ZERO), "+"))[0]
+    t, end = _convergence(inner, place)
+    require(end is ZERO, "composed_limit: the inner term does not tend to 0")
+    require(place.args[0].name not in g.variables - y.variables, "composed_limit: the outer term moves with the inner")
+    givens = _eventually(place, [positive], [relation(t, ">", 0)])
+    return [*outer.givens, *inner.givens, *givens], apply("tends", with_body(place, _at(g, y, t)), value)
+
+
+@rule
+def lhopital(quotient: Term, slopes: Fact, ends: Sequence[Fact], nearby: Sequence[Fact]) -> Sequent:
+    """If f'/g' tends to L, and either f and g tend to 0 or 1/g does, then f/g tends to L.
+
+    Eventually f and g must be smooth, and neither g nor g' zero.
+    """
+    place, value = _parts(slopes.claim, "tends")
+    x, (f, g) = _parts(place, "Limit")[0], _parts(quotient, "div")
+    top, bottom = apply("Derivative", x, f, x), apply("Derivative", x, g, x)
+    require(place.args[1] is top / bottom, "lhopital: the premise is not about the quotient of the slopes")
+    limits = {_convergence(fact, place) for fact in ends}
+    require(limits in ({(f, ZERO), (g, ZERO)}, {(1 / g, ZERO)}), "lhopital: the quotient is not indeterminate")
+    givens = _eventually(place, nearby, [*regularity(quotient, x.variables, True), *nonzero(g), *nonzero(bottom)])
+    return [*slopes.givens, *givens_of(ends), *givens], apply("tends", with_body(place, quotient), value)
 
 
 @rule

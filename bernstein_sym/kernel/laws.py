@@ -9,7 +9,7 @@ from flint import fmpq, fmpz
 from .errors import InvalidCertificate, require
 from .facts import Sequent, rule
 from .functions import HALF, exp, log, rational
-from .terms import PI, Term, apply, negation, number, product, relation, total
+from .terms import PI, ZERO, Term, apply, negation, number, product, relation, total
 
 MAX_FACTORIAL, MAX_SERIES_TERMS = 10_000, 20
 
@@ -99,10 +99,17 @@ def _recurrence(name: str, step: Callable[[Term], Term]) -> Callable[[Term], Seq
     return lambda a: _equal(apply(name, a + 1), apply(name, a) + step(a), _positive(a))
 
 
+def _vanishing(f: Callable[[Term], Term]) -> Callable[[Term], Sequent]:
+    """f(y) tends to 0 as the variable y falls to 0."""
+    return lambda y: ((), apply("tends", Term("Limit", (y, f(y), ZERO), "+"), ZERO))
+
+
 LAWS: dict[str, Callable[..., Sequent]] = {
     "exp of sum": _exp_of_sum,
     "exp of log": lambda a: _equal(exp(log(a)), a, _positive(a)),
     "exp increases": lambda a, b: _increasing(exp, a, b),
+    "exp vanishes": _vanishing(lambda y: exp(-1 / y)),
+    "log diverges": _vanishing(lambda y: 1 / log(y)),
     "log of product": _log_of_product,
     "log of exp": lambda a: _equal(log(exp(a)), a),
     "log increases": lambda a, b: _increasing(log, a, b, _positive(a), _positive(b)),
@@ -130,7 +137,7 @@ LAWS: dict[str, Callable[..., Sequent]] = {
     "atan range": lambda a: _between(-PI / 2, ">", apply("atan", a), PI / 2),
     "atan increases": lambda a, b: _increasing(lambda t: apply("atan", t), a, b),
     "erfc of negation": lambda a: _equal(apply("erfc", a), 2 - apply("erfc", -a)),
-    "erfc vanishes": lambda a: ((_positive(a),), relation(apply("erfc", a), "<", 1 / a)),
+    "erfc vanishes": _vanishing(lambda y: apply("erfc", 1 / y)),
     "loggamma recurrence": _recurrence("loggamma", log),
     "digamma recurrence": _recurrence("digamma", lambda a: 1 / a),
     "trigamma recurrence": _recurrence("trigamma", lambda a: -1 / a**2),

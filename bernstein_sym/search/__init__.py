@@ -1,0 +1,1 @@
+"""Finds proofs and witnesses. Nothing here is trusted: every fact comes from a rule of the kernel."""

@@ -1,0 +1,124 @@
+"""Changes of variable: to be rid of a root or an exponential, or of a variable that only sets the scale."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from flint import fmpq, fmpq_mat
+
+from bernstein_sym.kernel.facts import Fact
+from bernstein_sym.kernel.functions import exp, log
+from bernstein_sym.kernel.logic import instantiate, remark
+from bernstein_sym.kernel.normal import derivative, normal
+from bernstein_sym.kernel.ratio import Ratio, atoms_of
+from bernstein_sym.kernel.terms import POSITIVE, Term, fresh, relation, substitute, subterms, transform, variable
+
+from .forms import bottom_of, linear_in, root_degree
+from .goal import Attempt, Goal
+from .monotone import names_in
+from .signs import shape_of
+from .splitting import relevant
+
+
+def changed(goal: Goal, old: Mapping[Term, Term], new: Mapping[Term, Term], extra: Sequence[Term], fuel: int) -> Fact:
+    """Show the goal with the old variables written in new ones, then put the new ones' meanings back."""
+    context, values = goal.context, {x.name: term for x, term in old.items()}
+    kept = [formula for formula in context.formulas if formula.op != "integer" or formula.variables.isdisjoint(values)]
+    inner = context.only([*(substitute(formula, values) for formula in kept), *extra])
+    general = inner.need(substitute(goal.formula, values), fuel)
+    fact = context.via(goal.formula, shape_of(instantiate(general, list(new), list(new.values()))))
+    return remark(fact, "substitute", [term for pair in new.items() for term in pair])
+
+
+def _new_variable(goal: Goal, stem: str = "u") -> Term:
+    return fresh(stem, names_in(goal.context, goal.formula))
+
+
+def _solved(goal: Goal, argument: Term, x: Term, value: Term) -> Term | None:
+    """The x for which argument == value, if the argument is a quotient of linear terms in x."""
+    ratio = normal(argument)
+    parts = linear_in(ratio, x) if x not in bottom_of(ratio).atoms else None
+    if parts and x.name not in bottom_of(ratio).term.variables and goal.context.signs.of(parts[0]).strict:
+        return (value * bottom_of(ratio).term - parts[1].term) / parts[0].term
+    return None
+
+
+def by_removing_roots(goal: Goal) -> Iterator[Attempt]:
+    """Make a root of a linear term the variable."""
+    terms = [goal.ratio.term, *relevant(goal, list(goal.context.facts))]
+    roots = [part for part in subterms(*terms) if part.op == "pow" and root_degree(part) and part.variables]
+    for root in sorted(roots, key=lambda root: root.size):
+        u = _new_variable(goal)
+        for name in sorted(root.variables, key=lambda name: sum(name in other.variables for other in roots)):
+            x = variable(name)
+            sharing = [other for other in roots if name in other.variables and other is not root]
+            spreads = len(root.variables) > 1 and any(root.variables != other.variables for other in sharing)
+            if not spreads and len(sharing) < 1 + (root.args[0] is x) * 9:
+                if value := _solved(goal, root.args[0], x, u ** root_degree(root)):
+                    yield partial(changed, goal, {x: value}, {u: root}, [relation(u, ">=", 0)], goal.fuel + 1)
+                    return
+
+
+def _invariances(polynomial: Ratio, generators: Sequence[Ratio]) -> list[list[fmpq]]:
+    """The weights for which the generators add up to a constant multiple of the polynomial."""
+    columns = [*generators, polynomial]
+    common = Ratio.of_number(1)
+    for column in columns:
+        common = common * bottom_of(column * common)
+    atoms = atoms_of([*columns, common])
+    entries = [(column * common).over(atoms)[0].to_dict() for column in columns]
+    monomials = sorted({monomial for entry in entries for monomial in entry})
+    echelon, rank = fmpq_mat([[entry.get(monomial, 0) for entry in entries] for monomial in monomials]).rref()
+    pivots = [next(j for j in range(len(columns)) if echelon[i, j]) for i in range(rank)]
+    solutions = []
+    for free in (j for j in range(len(columns)) if j not in pivots):
+        weights = [fmpq(j == free) for j in range(len(columns))]
+        for i, pivot in enumerate(pivots):
+            weights[pivot] = -echelon[i, free]
+        solutions.append(weights[:-1])
+    return solutions
+
+
+def by_symmetry(goal: Goal) -> Iterator[Attempt]:
+    """If scaling or shifting the variables together only rescales the goal, one of them is not needed."""
+    context, xs = goal.context, goal.variables
+    if len(xs) < 2 or not any(atom.args and atom.variables for atom in goal.ratio.atoms):
+        return
+    slopes = [derivative(goal.ratio.term, x.name) for x in xs]
+    for scaling in (True, False):
+        generators = [slope * normal(x) if scaling else slope for slope, x in zip(slopes, xs, strict=True)]
+        for weights in _invariances(goal.ratio, generators):
+            moving = {x: weight for x, weight in zip(xs, weights, strict=True) if weight}
+            pivots = [x for x in moving if not scaling or context.signs.of(normal(x)).signs == POSITIVE]
+            if len(moving) > 1 and pivots:
+                z = min(pivots, key=lambda z: (abs(moving[z]), len(context.bounds(z))))
+                yield partial(_without, goal, z, {x: w / moving[z] for x, w in moving.items() if x is not z}, scaling)
+                return
+
+
+def _without(goal: Goal, z: Term, weights: dict[Term, fmpq], scaling: bool) -> Fact:
+    taken, old, new = set(names_in(goal.context, goal.formula)), {}, {}
+    for x, weight in weights.items():
+        u = fresh("u", taken)
+        taken.add(u.name)
+        old[x], new[u] = (u * z**weight, x / z**weight) if scaling else (u + z * weight, x - z * weight)
+    return changed(goal, old, new, [], goal.fuel)
+
+
+def by_new_variables(goal: Goal) -> Iterator[Attempt]:
+    """Name a function's value if x occurs only in it, or else a function's argument."""
+    u = _new_variable(goal)
+    functions = [part for part in subterms(goal.ratio.term) if part.op in ("exp", "log") and part.variables]
+    for atom in functions:
+        for x in map(variable, sorted(atom.variables)):
+            alone = x.name not in transform(goal.ratio.term, {atom: u}.get).variables
+            if alone and (value := _solved(goal, atom.args[0], x, log(u) if atom.op == "exp" else exp(u))):
+                extra = [relation(u, ">", 0)] if atom.op == "exp" else []
+                yield partial(changed, goal, {x: value}, {u: atom}, extra, goal.fuel)
+    written = [hint for hint in goal.context.session.hints if hint.variables <= goal.ratio.term.variables]
+    for argument in dict.fromkeys(normal(atom.args[0]).term for atom in (*functions, *written)):
+        for x in map(variable, sorted(argument.variables)) if len(argument.variables) > 1 else ():
+            if value := _solved(goal, argument, x, u):
+                yield partial(changed, goal, {x: value}, {u: argument}, [], goal.fuel - 2)
+                break

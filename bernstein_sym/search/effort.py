@@ -1,0 +1,48 @@
+"""How hard search tries, and how it gives up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import monotonic
+from typing import TypeVar
+
+from bernstein_sym.kernel.errors import BernsteinError, InvalidCertificate
+from bernstein_sym.kernel.terms import Term
+
+Found = TypeVar("Found")
+
+# Fuel bounds a search: each step down costs one unit, and each abandoned attempt a few more.
+QUICK, ROUTINE, FULL = 0, 8, 64
+
+
+class Stuck(BernsteinError):
+    """An argument did not work. It carries the formula that was left, if there is one."""
+
+    def __init__(self, reason: str = "", formula: Term | None = None) -> None:
+        super().__init__(reason)
+        self.formula = formula
+
+
+class OutOfTime(BernsteinError):
+    """The deadline has passed."""
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        return self._end - monotonic()
+
+    def check(self) -> None:
+        if monotonic() > self._end:
+            raise OutOfTime
+
+
+def attempt(argument: Callable[..., Found | None], *args: object) -> Found | None:
+    """Run an argument that may not work: the kernel may refuse a step, or a subgoal be left."""
+    try:
+        return argument(*args)
+    except (Stuck, InvalidCertificate, ZeroDivisionError, RecursionError):
+        return None

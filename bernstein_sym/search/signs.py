@@ -1,0 +1,334 @@
+"""Signs that can be read off at once: from factors, known facts and the bounds on each atom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import comb
+from typing import TYPE_CHECKING, NamedTuple
+
+from bernstein_sym.kernel.algebra import PRODUCT_SIGNS, SUM_SIGNS, signs_of
+from bernstein_sym.kernel.balls import enclosure, precision, signs_of_ball
+from bernstein_sym.kernel.enclose import evaluate
+from bernstein_sym.kernel.facts import Fact
+from bernstein_sym.kernel.laws import law
+from bernstein_sym.kernel.logic import tautology
+from bernstein_sym.kernel.normal import normal
+from bernstein_sym.kernel.ratio import Ratio
+from bernstein_sym.kernel.terms import (
+    ANY_SIGN,
+    NEGATIVE,
+    NULL,
+    ONE,
+    POSITIVE,
+    RELATION_OF,
+    RELATIONS,
+    ZERO,
+    Term,
+    difference,
+    product,
+    relation,
+    total,
+    variable,
+)
+
+from .forms import UNIT, coefficients, constant, degree, factorise, is_zero, linear_in, primitive, product_of, replaced
+
+if TYPE_CHECKING:
+    from .context import Context
+
+EXPANSIONS = 24
+MAX_EXPANDED_DEGREE = 60
+_SLACK = variable("slack'")
+
+
+class Shape(NamedTuple):
+    """An expression whose signs `combine` can read off, with the facts that it needs for that."""
+
+    signs: int
+    expression: Term
+    facts: tuple[Fact, ...] = ()
+
+    @property
+    def direction(self) -> int:
+        """1 or -1 if it has that sign or is zero; else 0."""
+        return 1 if not self.signs & NEGATIVE else -1 if not self.signs & POSITIVE else 0
+
+    @property
+    def strict(self) -> bool:
+        return self.signs in (NEGATIVE, POSITIVE)
+
+    def fits(self, op: str) -> bool:
+        return not self.signs & ~RELATIONS[op]
+
+    def negated(self) -> Shape:
+        return Shape(PRODUCT_SIGNS[NEGATIVE][self.signs], -self.expression, self.facts)
+
+    def power(self, n: int) -> Shape:
+        if n == 1:
+            return self
+        term = self.expression**n
+        return Shape(signs_of(term, {}, {self.expression: self.signs}), term, self.facts)
+
+
+class Bound(NamedTuple):
+    """A bound on an atom. The slack is the distance from it, which is not negative."""
+
+    value: Ratio
+    lower: bool
+    slack: Shape
+
+    def formula(self, atom: Term, strict: bool | None = None) -> Term:
+        is_strict = self.slack.strict if strict is None else strict
+        return relation(atom, (">" if self.lower else "<") + ("" if is_strict else "="), self.value.term)
+
+
+def shape_of(fact: Fact) -> Shape:
+    return Shape(RELATIONS[fact.claim.op], difference(fact.claim), (fact,))
+
+
+def evident(term: Term) -> Shape:
+    return Shape(signs_of(term, {}, {}), term)
+
+
+def _joined(shapes: Sequence[Shape], table: list[list[int]], signs: int, expression: Term) -> Shape:
+    for shape in shapes:
+        signs = table[signs][shape.signs]
+    return Shape(signs, expression, tuple(dict.fromkeys(fact for shape in shapes for fact in shape.facts)))
+
+
+def times(*shapes: Shape) -> Shape:
+    return _joined(shapes, PRODUCT_SIGNS, POSITIVE, product(s.expression for s in shapes if s.expression is not ONE))
+
+
+def plus(*shapes: Shape) -> Shape:
+    return _joined(shapes, SUM_SIGNS, NULL, total(s.expression for s in shapes if s.expression is not ZERO))
+
+
+def conjuncts(fact: Fact) -> list[Fact]:
+    return [tautology(part, [fact]) for part in fact.claim.args] if fact.claim.op == "and" else [fact]
+
+
+def through(name: str, order: Fact, terms: Sequence[Term], *, undo: bool = False) -> Fact:
+    """Apply an increasing function to both sides of a relation; or with `undo`, take it off them."""
+    increasing = law(f"{name} increases", terms)
+    sides = increasing.claim.args[0].args[0 if undo else 1].args
+    return tautology(Term(order.claim.op, sides), [increasing, order])
+
+
+def closed_sign(term: Term, precisions: Sequence[int] = (64, 256)) -> Shape:
+    for bits in precisions:
+        with precision(bits):
+            signs = signs_of_ball(enclosure(term, {}))
+        if signs in (NEGATIVE, NULL, POSITIVE):
+            return shape_of(evaluate(relation(term, RELATION_OF[signs], 0), bits))
+    return evident(term)
+
+
+class Signs:
+    """What one context knows at a glance."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._shapes: dict[Term, Shape] = {}
+        self._bounds: dict[Term, list[Bound]] = {}
+        self._expansions = self._depth = 0
+
+    def of(self, ratio: Ratio, done: frozenset[Term] = frozenset()) -> Shape:
+        """The shape of a ratio, without using bounds that mention the atoms in `done`."""
+        term = ratio.term
+        if not ratio.atoms:
+            return evident(term)
+        shape = self._shapes.get(term)
+        if shape is None:
+            if not self._depth:
+                self._expansions = EXPANSIONS
+            self._shapes[term] = evident(term) if len(ratio.top) == 1 else Shape(ANY_SIGN, term)  # stops a cycle
+            self._depth += 1
+            try:
+                shape = self._of_product(ratio, done)
+            finally:
+                self._depth -= 1
+                del self._shapes[term]
+            if shape.strict or not self._depth:
+                self._shapes[term] = shape
+        return shape
+
+    def forget(self) -> None:
+        """Drop what a new fact could improve."""
+        self._shapes = {term: shape for term, shape in self._shapes.items() if shape.strict or self._depth}
+
+    def _of_product(self, ratio: Ratio, done: frozenset[Term]) -> Shape:
+        if not ratio.term.variables and (shape := closed_sign(ratio.term)).signs != ANY_SIGN:
+            return shape
+        content, factors = factorise(ratio)
+        if content == 1 and len(factors) == 1 and factors[0][1] == 1:
+            return self._of_factor(ratio, done)
+        scale = evident(constant(content).term)
+        shapes = [self.of(factor, done).power(power) for factor, power in factors]
+        shape = times(scale, *shapes)
+        if not shape.strict and len(factors) + abs(factors[0][1]) > 2:
+            loose = [pair for pair, part in zip(factors, shapes, strict=True) if not part.strict]
+            if known := self._context.known(product_of(loose).term):
+                other = times(scale, shape_of(known), *(part for part in shapes if part.strict))
+                return self.both(shape, other)
+        return shape
+
+    def both(self, first: Shape, second: Shape) -> Shape:
+        """One shape with the strength of two for the same value."""
+        signs = first.signs & second.signs
+        if signs in (first.signs, second.signs):
+            return first if signs == first.signs else second
+        term = normal(first.expression).term
+        facts = [self._context.stated(shape, term) for shape in (first, second)]
+        return Shape(signs, term, tuple(facts))
+
+    def _of_factor(self, factor: Ratio, done: frozenset[Term]) -> Shape:
+        term, known = factor.term, self._context.known(factor.term)
+        shape = shape_of(known) if known else Shape(ANY_SIGN, term)
+        if shape.strict:
+            return shape
+        if term in factor.atoms:
+            shape = self.both(shape, self._of_atom(term))
+        else:
+            atoms = [(atom, self.of(normal(atom), done)) for atom in factor.atoms]
+            signs = signs_of(term, {}, {atom: part.signs for atom, part in atoms})
+            if signs != ANY_SIGN:
+                facts = [fact for atom, part in atoms for fact in self._facts_on(atom, part)]
+                shape = self.both(shape, Shape(signs, term, tuple(facts)))
+        if shape.strict or shape.signs == NULL or self._context.seems_to_change_sign(factor):
+            return shape
+        for expanded in self._expanded(factor, done):
+            shape = self.both(shape, expanded)
+            if shape.strict or (shape.direction and len(factor.atoms) > 2):
+                break
+        return shape
+
+    def _facts_on(self, atom: Term, shape: Shape) -> tuple[Fact, ...]:
+        if shape.expression is atom or shape.signs == ANY_SIGN:
+            return shape.facts
+        return (self._context.stated(shape, atom),)
+
+    def _of_atom(self, atom: Term) -> Shape:
+        if atom.op == "pow" and (base := self.of(normal(atom.args[0]))).direction > 0:
+            signs = signs_of(atom, {}, {atom.args[0]: base.signs})
+            return Shape(signs, atom, self._facts_on(atom.args[0], base))
+        return evident(atom)
+
+    def _expanded(self, polynomial: Ratio, done: frozenset[Term]) -> Iterator[Shape]:
+        """Write a polynomial in powers of an atom's distances from its bounds."""
+        options = []
+        for atom in polynomial.atoms:
+            if atom.variables and degree(polynomial, atom) <= MAX_EXPANDED_DEGREE:
+                bounds = [bound for bound in self.bounds(atom) if done.isdisjoint(bound.value.atoms)]
+                if bounds:
+                    shared = max(len(set(bound.value.atoms) & set(polynomial.atoms)) for bound in bounds)
+                    plain = all(is_zero(bound.value) for bound in bounds)
+                    options.append(((plain, -shared, -atom.size), atom, bounds))
+        for _, atom, bounds in sorted(options, key=lambda option: option[0])[: 1 if done else 3]:
+            pairs = [(low, high) for low in bounds for high in bounds if low.lower and not high.lower]
+            for ends in (*((bound,) for bound in bounds), *pairs):
+                self._expansions -= 1
+                if self._expansions < 0:
+                    return
+                if shape := self._between(polynomial, atom, ends, done | {atom}):
+                    yield shape
+
+    def _between(self, polynomial: Ratio, atom: Term, ends: Sequence[Bound], done: frozenset[Term]) -> Shape | None:
+        n, t, first = degree(polynomial, atom), Ratio.of_atom(_SLACK), ends[0]
+        outside = []
+        if len(ends) == 1:
+            shifted = replaced(polynomial, atom, first.value + t if first.lower else first.value - t)
+        else:
+            width = self.of(ends[1].value - first.value, done)
+            if width.signs != POSITIVE:
+                return None
+            shifted = replaced(polynomial, atom, (first.value + ends[1].value * t) / (UNIT + t)) * (UNIT + t) ** n
+            outside.append(width.power(-n))
+        parts, least = coefficients(shifted, _SLACK), constant(0)
+        if outside and len(parts) == n + 1 and not any(part.atoms for part in parts):
+            # Both slacks may be zero, so strictness shows only in a constant set aside.
+            least = constant(min((part.constant / comb(n, k) for k, part in enumerate(parts)), key=abs))  # type: ignore[operator]
+            if not all((part * least).constant >= 0 for part in parts):  # type: ignore[operator]
+                return None
+            parts = [part - least * constant(comb(n, k)) for k, part in enumerate(parts)]
+        shapes, seen = [], 0
+        for k, part in enumerate(parts):
+            if not is_zero(part):
+                shape = self.of(part, done)
+                seen |= shape.signs
+                if seen & NEGATIVE and seen & POSITIVE:
+                    return None
+                slacks = [end.slack.power(power) for end, power in zip(ends, (k, n - k), strict=False) if power]
+                shapes.append(times(shape, *slacks))
+        return plus(evident(least.term), times(plus(*shapes), *outside))
+
+    def bounds(self, atom: Term) -> list[Bound]:
+        """The known bounds on an atom. Of those that are constants, only the best on each side."""
+        if atom not in self._bounds:
+            self._bounds[atom] = []
+            bounds: list[Bound] = []
+            for fact in (*self._context.facts.values(), *self._ranges(atom)):
+                for new in self.bounds_from(fact, atom):
+                    if not any(self._beats(old, new) for old in bounds):
+                        bounds = [old for old in bounds if not self._beats(new, old)] + [new]
+            self._bounds[atom] = bounds
+        return self._bounds[atom]
+
+    def _beats(self, first: Bound, second: Bound) -> bool:
+        if first.lower != second.lower or first.value.term.variables or second.value.term.variables:
+            return False
+        gain = self.of(first.value - second.value)
+        return first.slack.strict if gain.signs == NULL else gain.signs == (POSITIVE if first.lower else NEGATIVE)
+
+    def bounds_from(self, fact: Fact, atom: Term) -> list[Bound]:
+        """What one fact says of an atom in which it is linear."""
+        ratio = normal(difference(fact.claim))
+        parts = linear_in(ratio, atom) if fact.claim.op != "!=" and ratio.bottom.is_one() else None
+        if not parts or not (slope := self.of(parts[0], frozenset((atom,)))).strict:
+            return []
+        offset = times(shape_of(fact), slope.power(-1)) if slope.expression is not ONE else shape_of(fact)
+        sides = [(True, offset), (False, offset.negated())]
+        return [Bound(-parts[1] / parts[0], lower, slack) for lower, slack in sides if slack.direction > 0]
+
+    def _ranges(self, atom: Term) -> list[Fact]:
+        """What the laws say of a function's value."""
+        context, op, facts = self._context, atom.op, []
+        if op == "variable":
+            return []
+        if (own := self._of_atom(atom)).direction:
+            facts.append(context.stated(own, atom))
+        if op in ("sin", "cos", "atan"):
+            facts += conjuncts(law(f"{op} range", atom.args))
+        if op == "floor":
+            facts += conjuncts(law("floor", atom.args))
+        if op == "erfc":
+            mirror = law("erfc of negation", atom.args)
+            positive = evident(Term("erfc", (-atom.args[0],)))
+            facts.append(context.stated(plus(shape_of(mirror), positive.negated()), atom - 2))
+        if op in ("exp", "atan", "log"):
+            centre = ONE if op == "log" else ZERO
+            side = self.of(normal(atom.args[0] - centre))
+            if side.direction:
+                order = context.claimed(relation(atom.args[0], RELATION_OF[side.signs or NULL], centre), side)
+                facts.append(through(op, order, order.claim.args))
+        return facts
+
+
+def stripped(ratio: Ratio, signs: Signs) -> tuple[Shape, Ratio]:
+    """A shape that is seldom zero, and the primitive polynomial that is left of the ratio after division by it.
+
+    A divisor of unknown sign q is turned into the factor q by way of 1/q**2, which needs q != 0.
+    """
+    content, factors = factorise(ratio)
+    shapes, rest = [], []
+    for factor, power in factors:
+        shape = signs.of(factor)
+        if shape.power(power).strict:
+            shapes.append(shape.power(power))
+        elif power < 0:
+            shapes.append(shape.power(2 * (power // 2)))
+            rest += [(factor, 1)] if power % 2 else []
+        else:
+            rest.append((factor, power))
+    number, left = primitive(product_of(rest))
+    return times(evident(constant(content * number).term), *shapes), left

@@ -1,0 +1,98 @@
+"""Guesses exact solutions of an equation in one variable. Callers check them on samples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from bernstein_sym.kernel.functions import HALF, exp, log
+from bernstein_sym.kernel.normal import normal
+from bernstein_sym.kernel.ratio import Ratio
+from bernstein_sym.kernel.terms import ONE, PI, ZERO, Term, number, product, subterms, total
+
+from .effort import attempt
+from .forms import binomial_in, coefficients, factorise, grouped, root_degree, top_of
+
+if TYPE_CHECKING:
+    from .context import Context
+
+MAX_STEPS = 4
+
+
+def zeros(context: Context, ratio: Ratio, x: Term, steps: int = MAX_STEPS) -> list[Term]:
+    """Simplified terms without x at which the ratio may vanish."""
+    found: list[Term] = []
+    for factor, power in factorise(ratio)[1]:
+        moving = [atom for atom in factor.atoms if x.name in atom.variables]
+        if power < 0 or not moving or context.signs.of(factor).strict:
+            continue
+        for left, right in _simpler_equations(context, factor, moving):
+            if not context.cloud.finite(right):
+                continue
+            if left is x:
+                found += [solution.ratio.term] if (solution := attempt(context.simplify, right)) else []
+            elif steps and (equation := attempt(context.simplify, left - right)):
+                found += zeros(context, equation.ratio, x, steps - 1)
+    return list(dict.fromkeys(found))
+
+
+def _simpler_equations(context: Context, polynomial: Ratio, moving: list[Term]) -> Iterator[tuple[Term, Term]]:
+    groups = grouped(polynomial, moving)
+    if len(moving) == 1:
+        for value in _roots(polynomial, moving[0]):
+            yield from _undo(moving[0], value)
+    elif len(groups) == 2 and any(atom.op == "exp" for atom in moving):
+        (a, m), (b, n) = groups
+        yield log((m / n).term), log((-b / a).term)
+    elif all(atom.op == "log" for atom in moving) and all(m.top.total_degree() <= 1 for _, m in groups):
+        scale = next(c for c, m in groups if m.atoms)
+        powers = [(m.term.args[0], (c / scale).constant) for c, m in groups if m.atoms]
+        if all(power is not None for _, power in powers):
+            rest = total((-c / scale).term for c, m in groups if not m.atoms)
+            yield product(base ** number(power or 0) for base, power in powers), exp(rest)
+    else:
+        for root in [atom for atom in moving if root_degree(atom)][-1:]:
+            if parts := binomial_in(polynomial, root):
+                yield root.args[0] ** parts[1], (-parts[2] / parts[0]).term ** root_degree(root)
+
+
+def _roots(polynomial: Ratio, atom: Term) -> list[Term]:
+    if parts := binomial_in(polynomial, atom):
+        a, k, b = parts
+        root = (-b / a).term if k == 1 else (-b / a).term ** fmpq(1, k)
+        return [root] if k % 2 else [root, -root]
+    if len(terms := coefficients(polynomial, atom)) == 3:
+        c, b, a = (part.term for part in terms)
+        return [(-b + sign * (b**2 - 4 * a * c) ** HALF) / (2 * a) for sign in (1, -1)]
+    return []
+
+
+def _undo(atom: Term, value: Term) -> Iterator[tuple[Term, Term]]:
+    if atom.op == "variable":
+        yield atom, value
+    elif atom.op in ("exp", "log"):
+        yield atom.args[0], log(value) if atom.op == "exp" else exp(value)
+    elif root_degree(atom):
+        yield atom.args[0], value ** root_degree(atom)
+    elif atom.op in ("sin", "cos"):
+        for sixths in (0, 6, -6, 3, -3, 2, -2, 1, -1, 4, 5, 9, 12):
+            yield atom.args[0], PI * fmpq(sixths, 6)
+
+
+def special_points(context: Context, ratio: Ratio, x: Term) -> list[Term]:
+    """Where claims tend to be tight: where a function's value is plain, or two arguments or variables agree."""
+    functions = [part for part in subterms(ratio.term, *context.session.hints) if x.name in part.variables]
+    functions = [part for part in functions if part.op in ("exp", "log", "sin", "cos", "atan", "erfc")]
+    equations = [part.args[0] - 1 if part.op == "log" else part.args[0] for part in functions]
+    equations += [a.args[0] - b.args[0] for a, b in combinations(functions[:5], 2) if a.op == b.op]
+    points = [ZERO, ONE, *(atom for atom in subterms(ratio.term) if atom.op == "variable" and atom is not x)]
+    for equation in equations:
+        if form := attempt(normal, equation):
+            points += zeros(context, top_of(form), x, 1)
+    if any(part.op in ("sin", "cos") for part in functions):
+        points += [normal(PI * fmpq(k, 2)).term for k in (1, -1, 2, -2, 4)]
+    names = ratio.term.variables
+    return [point for point in dict.fromkeys([*points, HALF, number(2), -ONE]) if point.variables <= names]

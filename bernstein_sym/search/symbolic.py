@@ -1,0 +1,54 @@
+"""Call SymPy under a time limit. What it returns is only ever a suggestion."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ..kernel.errors import BernsteinError
+
+Value = TypeVar("Value")
+_RETRY = 0.2  # seconds; code under a bare `except` can swallow an interruption
+
+
+class NoClosedForm(BernsteinError):
+    """SymPy gave no usable answer. The message says why."""
+
+
+class _Interrupted(BaseException):
+    """Not an Exception, so that SymPy's own handlers let it pass."""
+
+
+def within(seconds: float, function: Callable[..., Value], *arguments: Any) -> Value:
+    """The function's value, or NoClosedForm. Unlike an alarm signal, this works in any thread."""
+    caller, finished, lock = ctypes.c_ulong(threading.get_ident()), threading.Event(), threading.Lock()
+
+    def watch() -> None:
+        delay = max(seconds, 0)
+        while not finished.wait(delay):
+            with lock:
+                if not finished.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(_Interrupted))
+            delay = _RETRY
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    try:
+        try:
+            watcher.start()
+            return function(*arguments)
+        finally:
+            with lock:
+                finished.set()
+            watcher.join()
+    except _Interrupted:
+        raise NoClosedForm(f"SymPy found none in {seconds:.3g} s") from None
+    except NoClosedForm:
+        raise
+    except BernsteinError as error:
+        raise NoClosedForm(f"SymPy's answer cannot be used: {error}") from None
+    except Exception as error:  # SymPy gives up with errors of many kinds
+        raise NoClosedForm(f"SymPy gave up ({type(error).__name__}: {' '.join(str(error).split())[:120]})") from None
+    finally:
+        finished.set()
