@@ -23,7 +23,9 @@ class Definition:
         if len(arguments) > len(self.parameters) or set(named) != set(rest):
             raise ReadError(f"{self.name} takes the arguments ({', '.join(self.parameters)}), each once")
         values = [as_term(value) for value in (*arguments, *(named[name] for name in rest))]
-        return Term("named", (substitute(self.body, dict(zip(self.parameters, values, strict=True))), *values), self.name)
+        return Term(
+            "named", (substitute(self.body, dict(zip(self.parameters, values, strict=True))), *values), self.name
+        )
 
 
 Definitions = Mapping[str, Definition]

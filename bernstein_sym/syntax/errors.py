@@ -22,3 +22,12 @@ class ReadError(BernsteinError):
         line = before + self.text[self.position : end] + ("..." if end < len(self.text) else "")
         shown = "".join(character if character.isprintable() else " " for character in line)
         return f"{self.problem}\n  {shown}\n  {' ' * len(before)}^"
+
+
+COLLAPSED = (
+    "the relation became {} before it could be checked. Python and SymPy decide `a == b`, closed comparisons and"
+    ' what follows from a symbol\'s assumptions as they build them: write it as text, "a == b", or use Eq(a, b)'
+)
+INEXACT = (
+    '{} is a floating-point number, and claims are exact. Write Rational(8, 3) for 8/3, or use text: "8/3", "0.05"'
+)

@@ -23,3 +23,12 @@ def plain_name(typed: str) -> str:
     stem = typed.rstrip(SUBSCRIPTS)
     index = typed[len(stem) :].translate(PLAIN_DIGITS)
     return "".join(LETTER_NAMES.get(letter, letter) for letter in stem) + (f"_{index}" if index else "")
+
+
+# Commands that are one letter, and are named as they are spelt.
+LATEX_LETTERS = {*GREEK, "ell", "varepsilon", "vartheta", "varphi", "varrho", "varsigma", "varpi", "varkappa"}
+ACCENTS = ("hat", "bar", "tilde", "check", "breve", "dot", "ddot", "vec", "underline")
+LATEX_FUNCTIONS = {
+    **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cot", "sec", "csc", "coth")},
+    **{"ln": "log", "arctan": "atan", "min": "Min", "max": "Max"},
+}

@@ -31,12 +31,15 @@ from .limits import MAX_LENGTH, MAX_NESTING, numeral
 from .names import LETTER_NAMES, PLAIN_DIGITS, SUBSCRIPTS, SUPERSCRIPTS, plain_name
 
 # The operator for each name that is called with a plain list of arguments.
-FUNCTIONS = {op: op for op in (*UNARY_FUNCTIONS, "Min", "Max", "binomial", "integer", "Ind", "exists", "always")} | {
+FUNCTIONS = {
+    op: op for op in (*UNARY_FUNCTIONS, "Min", "Max", "binomial", "integer", "Ind", "exists", "always", "tends")
+} | {
     **{"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "arctan": "atan"},
     **{"Gamma": "gamma", "lgamma": "loggamma", "binom": "binomial", "comb": "binomial"},
 }
+ALWAYS_CALLED = {*UNARY_FUNCTIONS, "Min", "Max", "binomial"} - {"gamma", "digamma", "trigamma"}  # never variables
 CONSTANTS = {"E": E, "pi": PI, "True": TRUE, "False": FALSE}
-FORMULAS = {*RELATIONS, "and", "or", "not", "integer", "exists", "always"}  # these are true or false
+FORMULAS = {*RELATIONS, "and", "or", "not", "integer", "exists", "always", "tends"}  # these are true or false
 TAKE_FORMULAS = {"Ind", "always"}
 # Names that read their own arguments, from the opening bracket on.
 FORMS: dict[str, Callable[[Parser], Term]] = {}
@@ -56,7 +59,7 @@ _SAME_AS = {
     **{"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=", "=": "==", "<>": "!="},
     **{"&&": "and", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "∞": "oo", "ℤ": "Z", "ℝ": "R"},
 }
-_KEYWORDS = {"and", "or", "not", "in", "oo"}
+KEYWORDS = {"and", "or", "not", "in", "oo"}
 _ENGLISH = {"for", "if", "when", "where", "given", "all", "is", "with", "then", "implies", "mod"}
 _CLOSING = {"(": ")", "[": "]", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _BRACKET_FUNCTIONS = {"|": "Abs", "⌊": "floor", "⌈": "ceiling"}
@@ -82,7 +85,7 @@ class Parser:
         self.tokens: list[tuple[str, str, int]] = []  # kind, as typed, where
         for match in _TOKEN.finditer(text):
             typed = match.group()
-            kind = typed if typed in _KEYWORDS else match.lastgroup or _SAME_AS.get(typed, typed)
+            kind = typed if typed in KEYWORDS else match.lastgroup or _SAME_AS.get(typed, typed)
             self.tokens.append((kind, typed, match.start()))
         self.tokens += [("end", "", len(text))] * 2
         self.index, self.kind = 0, self.tokens[0][0]
@@ -339,7 +342,7 @@ class Parser:
             return CONSTANTS[name]
         applied = self.kind in _STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
         is_function = (name in FUNCTIONS or name in BUILT_IN or definition) and name.lower() != "gamma"
-        if is_function and (applied or (FUNCTIONS.get(name) == name and name not in ("digamma", "trigamma"))):
+        if is_function and (applied or name in ALWAYS_CALLED):
             raise self.error(f"{name} is a function: write {name}(...)", start)
         if name in _ENGLISH and (applied or self.tokens[start - 1][0] in ("name", "number", ")")):
             raise self.error(f"`{name}` is not part of a formula: put conditions in the givens", start)
@@ -419,7 +422,9 @@ class Parser:
                 low, first, second, high = (*formulas[-1].args, *item.args)
                 both = f"{low!r} {formulas[-1].op} {{0}} {item.op} {self.typed(start + 2)}"
                 raise self._two_readings(
-                    f"`{both.replace('{0}', first.name)}; {both.replace('{0}', second.name)}`", "`;` for this comma", start - 1
+                    f"`{both.replace('{0}', first.name)}; {both.replace('{0}', second.name)}`",
+                    "`;` for this comma",
+                    start - 1,
                 )
             formulas.append(item)
             if not (self.accept(",") or self.accept(";")) or self.kind == "end":
@@ -435,7 +440,9 @@ class Parser:
 def said_of_each(subjects: list[Term], last: Term, formula: Term) -> list[Term]:
     """What the formula says of `last`, said of each subject."""
     links = [link for link in conjuncts(formula) if last in link.args]
-    return [link.with_args(subject if arg is last else arg for arg in link.args) for subject in subjects for link in links]
+    return [
+        link.with_args(subject if arg is last else arg for arg in link.args) for subject in subjects for link in links
+    ]
 
 
 def shares_bounds(first: Term, second: Term) -> bool:

@@ -10,6 +10,7 @@ from .definitions import EULER, NO_DEFINITIONS, Definition, Definitions
 from .errors import ReadError
 from .names import plain_name
 from .parser import CONSTANTS, FUNCTIONS, Parser, conjuncts
+from .probability import completed, with_declared
 
 __all__ = ["Definition", "ReadError", "read_definition", "read_formula", "read_statement", "read_term"]
 
@@ -55,23 +56,27 @@ def read_statement(
     definitions: Definitions = NO_DEFINITIONS,
 ) -> Statement:
     """A claim with its givens, each of which may hold several relations."""
-    parsers = [Parser(text, definitions) for text in (claim, *([given] if isinstance(given, str) else given))]
-    statement = assemble(
-        parsers[0].whole(Parser.formula), [parser.whole(Parser.givens) for parser in parsers[1:]], integers
-    )
+    texts = [given] if isinstance(given, str) else list(given)
+    definitions = with_declared(definitions, texts)
+    parsers = [Parser(text, definitions) for text in (claim, *texts)]
+    formula, givens = parsers[0].whole(Parser.formula), [parser.whole(Parser.givens) for parser in parsers[1:]]
+    statement = assemble(formula, givens, integers)
     for parser in parsers:
         refuse_run_together(parser, statement)
-    return statement
+    return completed(statement, definitions)
 
 
 def assemble(claim: Term, givens: Iterable[Term], integers: str | Iterable[str]) -> Statement:
     """Split the givens into single relations, and settle what the variable `e` means."""
     links = [link for given in givens for link in conjuncts(given)]
     names = read_names(integers)
-    declared = "e" in names or any(_e in link.args for link in links if link.op in RELATIONS or link.op == "integer")
-    if declared:
+    if declares_e(links, names):
         return Statement(claim, tuple(links), names)
     return Statement(with_euler(claim), tuple(map(with_euler, links)), names)
+
+
+def declares_e(givens: Iterable[Term], integers: Collection[str]) -> bool:
+    return "e" in integers or any(_e in link.args for link in givens if link.op in RELATIONS or link.op == "integer")
 
 
 def read_names(names: str | Iterable[str]) -> tuple[str, ...]:

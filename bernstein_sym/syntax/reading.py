@@ -1,0 +1,110 @@
+"""The one way in for a formula: plain text, LaTeX, SymPy or a term. Each reader is loaded on first use."""
+
+from __future__ import annotations
+
+import numbers
+import sys
+from collections.abc import Collection, Iterable
+
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, number
+from .definitions import NO_DEFINITIONS, Definitions
+from .errors import COLLAPSED, INEXACT, ReadError
+from .parser import FORMULAS, Parser
+from .printer import typed_number
+from .probability import completed, with_declared
+from .text import assemble, read_formula, read_names, read_term, refuse_run_together
+
+
+def is_latex(text: str) -> bool:
+    """Plain text has no backslash, dollar or brace."""
+    return "\\" in text or "$" in text or "{" in text
+
+
+def term_of(source: object, definitions: Definitions = NO_DEFINITIONS, *, variables: Collection[str] = ()) -> Term:
+    """A number-valued term. In text, `e` is Euler's number unless it is among `variables`."""
+    if isinstance(source, str) and not is_latex(source):
+        return read_term(source, definitions, variables=variables)
+    term = _convert(source, definitions, variables)
+    if term.op in FORMULAS:
+        raise ReadError(f"expected a number, but {source} is a relation")
+    return term
+
+
+def formula_of(source: object, definitions: Definitions = NO_DEFINITIONS, *, variables: Collection[str] = ()) -> Term:
+    """A relation, a chain, or a combination of them."""
+    if isinstance(source, str) and not is_latex(source):
+        return read_formula(source, definitions, variables=variables)
+    term = _convert(source, definitions, variables)
+    if term.op not in FORMULAS:
+        raise ReadError(f"expected a relation (<, <=, ==, >=, >), but found only {source}")
+    return term
+
+
+def statement_of(
+    claim: object, given: object = (), integers: object = (), definitions: Definitions = NO_DEFINITIONS
+) -> Statement:
+    """A claim with its givens. The assumptions of SymPy symbols are added to the givens and integers."""
+    sources, whole = _several(given), _several(integers)
+    names = read_names(name.name if isinstance(name, Term) else str(name) for name in whole)
+    definitions = with_declared(definitions, sources)
+    parsers: list[Parser] = []
+    givens: list[Term] = []
+    for source in sources:
+        if not isinstance(source, str):
+            givens.append(formula_of(source))
+        elif is_latex(source):
+            from .latex_claims import read_latex_givens
+
+            givens.append(read_latex_givens(source, definitions, [claim, *sources]))
+        else:
+            parsers.append(Parser(source, definitions))
+            givens.append(parsers[-1].whole(Parser.givens))
+    if not isinstance(claim, str):
+        formula = formula_of(claim)
+    elif is_latex(claim):
+        from .latex_claims import read_latex_claim
+
+        formula, conditions = read_latex_claim(claim, assemble(Term("and"), givens, names), definitions, sources)
+        givens += conditions
+    else:
+        parsers.append(Parser(claim, definitions))
+        formula = parsers[-1].whole(Parser.formula)
+    statement = assemble(formula, givens, names)
+    for parser in parsers:
+        refuse_run_together(parser, statement)
+    if symbolic := [source for source in (claim, *sources, *whole) if is_sympy(source)]:
+        from .sympy_bridge import with_assumptions
+
+        statement = with_assumptions(statement, symbolic)
+    return completed(statement, definitions)
+
+
+def is_sympy(source: object) -> bool:
+    return not isinstance(source, str) and isinstance(source, getattr(sys.modules.get("sympy"), "Basic", ()))
+
+
+def _several(sources: object) -> list[object]:
+    if isinstance(sources, set | frozenset):
+        return sorted(sources, key=str)
+    return list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+
+
+def _convert(source: object, definitions: Definitions, variables: Collection[str]) -> Term:
+    if isinstance(source, Term):
+        return source
+    if isinstance(source, str):
+        from .latex_claims import read_latex
+
+        return read_latex(source, definitions, variables=variables)
+    if is_sympy(source):
+        from .sympy_bridge import from_sympy
+
+        return from_sympy(source)
+    if isinstance(source, bool):
+        raise ReadError(COLLAPSED.format(source))
+    if isinstance(source, numbers.Rational):
+        return typed_number(number(number(int(source.numerator)).value / int(source.denominator)))
+    if isinstance(source, float):
+        raise ReadError(INEXACT.format(source))
+    raise ReadError(f"expected a formula as text or SymPy, but found a value of type {type(source).__name__}")
