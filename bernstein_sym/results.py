@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from .kernel import certificate as proofs
@@ -66,6 +67,9 @@ class Result:
             self.reason,
         ]
         return f"<{'; '.join(filter(None, parts))}>"
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return import_module("bernstein_sym.report.notebook").bundle(self)
 
 
 def point_text(point: Mapping[str, Term]) -> str:

@@ -102,4 +102,19 @@ def parser() -> ArgumentParser:
 
     listing = command("list", "show the steps and definitions, without checking them", "", "bounds.py")
     listing.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
+
+    explain = command("explain", "say why a step or claim holds", "k_nonnegative", "penalty_lesson --html lesson.html")
+    explain.add_argument("target", metavar="TARGET", help="the name of a step or a module, a file, or a claim")
+    _givens(explain)
+    _source(explain)
+    _timeout(explain, "each step (default: 10)")
+    explain.add_argument("--html", type=Path, metavar="FILE", help="write a lesson: one page that works offline")
+    explain.add_argument("--all", dest="everything", action="store_true", help="unfold side conditions and lemmas too")
+    explain.add_argument("--step", dest="stepwise", action="store_true", help="one step at a time: Enter for the next")
+
+    exercise = command("exercise", "list the exercises, pose one, or mark an answer", "", "NAME", 'NAME "x**2/2"')
+    exercise.add_argument("name", nargs="?", metavar="NAME", help="the exercise (default: list them)")
+    exercise.add_argument("answer", nargs="?", metavar="ANSWER", help="your answer, to be marked")
+    _source(exercise)
+    _timeout(exercise, "marking (default: 10)")
     return top

@@ -12,7 +12,11 @@ from typing import NoReturn
 from .arguments import parser
 
 AS_EXPECTED, UNEXPECTED, UNREADABLE, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 130, 141
-_MODULES = {"check": "checking", "list": "checking", "prove": "claims", "replay": "claims"}
+_MODULES = {
+    **dict.fromkeys(("check", "list"), "checking"),
+    **dict.fromkeys(("prove", "replay"), "claims"),
+    **dict.fromkeys(("explain", "exercise"), "teaching"),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from ..authoring.steps import Kind
 from ..kernel.statement import Statement, Verdict
 from ..kernel.terms import Term
-from ..running.entries import Checked, Collection
+from ..running.entries import DOCUMENTS, Checked, Collection
 from ..syntax.definitions import reads_e_as_euler
 from ..syntax.pretty import to_unicode
 from ..syntax.printer import to_text
@@ -67,6 +67,8 @@ def details(checked: Checked, show: Printer = to_text) -> list[str]:
     if result.assumes and step.kind is not Kind.ASSUMED:
         lines.append(f"It assumes {', '.join(result.assumes)}.")
     lines += evidence(step, result)
+    if step.why and not checked.ok and step.file.lower().endswith(DOCUMENTS):
+        lines.append(step.why)  # how the formula was read, and the right value
     if result and result.unused_givens:
         lines.append(f"The proof does not use {', '.join(map(show, result.unused_givens))}.")
     lines += [*filter(None, [checked.objection]), *checked.warnings]

@@ -12,12 +12,11 @@ from typing import TypeVar
 from ..kernel.errors import BernsteinError
 from ..syntax.errors import ReadError
 from .claim_files import holds_claims, read_claims
-from .entries import Collection, Remark, shown_path
+from .entries import DOCUMENTS, Collection, Entry, Remark, shown_path
 from .modules import LIBRARY, derivations_among, forget_modules, import_failure, read_module
 from .settings import Settings
 
 Named = TypeVar("Named")
-DOCUMENTS = (".tex", ".md")
 SUFFIXES = (".py", ".jsonl", *DOCUMENTS)
 _NOT_THE_AUTHORS = ("__pycache__", "node_modules", "site-packages", "build", "dist", "_build")
 
@@ -26,16 +25,24 @@ def collect(paths: Sequence[Path], settings: Settings) -> Collection:
     """The steps at these paths, or with none, those of the shipped library."""
     found = Collection()
     forget_modules()
-    has_content: dict[Path, bool] = {}
-    for path in paths or [LIBRARY]:
-        before = len(found.errors)
-        files = files_in(path, settings, found) if path.is_dir() else [path]
-        for file in files:
-            if file.resolve() not in has_content:
-                has_content[file.resolve()] = read_file(file, found)
-        if len(found.errors) == before and not any(has_content[file.resolve()] for file in files):
+    offered = {path: files_in(path, settings, found) if path.is_dir() else [path] for path in paths or [LIBRARY]}
+    files = list({file.resolve(): file for files in offered.values() for file in files}.values())
+    inputs = _inputs_among([file for file in files if file.suffix.lower() == ".tex" and file.is_file()])
+    blank = {file.resolve() for file in files if file not in inputs and not read_file(file, found)}
+    for path, members in offered.items():
+        has_errors = any(Path(error.file).resolve().is_relative_to(path.resolve()) for error in found.errors)
+        if not has_errors and all(file.resolve() in blank for file in members):
             found.empty.append(Remark(shown_path(path), 0, "there is nothing to check here"))
     return found
+
+
+def _inputs_among(files: list[Path]) -> set[Path]:
+    """The LaTeX files that another one inputs. They are read through it, with its macros."""
+    if len(files) < 2:
+        return set()
+    from ..documents.reading import roots
+
+    return set(files) - set(roots(files))
 
 
 def read_file(file: Path, found: Collection) -> bool:
@@ -57,7 +64,12 @@ def read_file(file: Path, found: Collection) -> bool:
 
 
 def _read_document(file: Path, found: Collection) -> None:
-    raise NotImplementedError
+    from ..documents.reading import read_document
+
+    document = read_document(file)
+    found.entries += [Entry(name, step) for name, step in document.steps.items()]
+    found.errors += [Remark(shown_path(note.file), note.line, note.message) for note in document.errors]
+    found.skipped += [Remark(shown_path(note.file), note.line, note.message) for note in document.skipped]
 
 
 def files_in(folder: Path, settings: Settings, found: Collection) -> list[Path]:

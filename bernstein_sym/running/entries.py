@@ -11,6 +11,8 @@ from ..authoring.steps import Step
 from ..results import Result
 from ..syntax.definitions import Definition
 
+DOCUMENTS = (".tex", ".md")
+
 
 @dataclass(frozen=True)
 class Entry:
