@@ -35,12 +35,12 @@ def _power_signs(base: int, exponent: Term) -> int:
         return POSITIVE
     if value is not None and value.q == 1 and value != 0:
         signs = base if value.p % 2 else base & NULL | (POSITIVE if base & ~NULL else 0)
-        return signs if value > 0 or not base & NULL else ANY_SIGN
+        return signs if value > 0 else signs & ~NULL
     return POSITIVE | NULL if not base & NEGATIVE or (value is not None and value.q > 1) else ANY_SIGN
 
 
 def signs_of(term: Term, known: dict[Term, int], memo: dict[Term, int]) -> int:
-    """The signs that a term can have, read off its shape, when some subterms' signs are known."""
+    """The signs that a term can have, read off its shape, when no divisor is zero and some signs are known."""
     if term in memo:
         return memo[term]
     op, signs = term.op, ANY_SIGN
@@ -56,7 +56,7 @@ def signs_of(term: Term, known: dict[Term, int], memo: dict[Term, int]) -> int:
         signs = PRODUCT_SIGNS[NEGATIVE][signs_of(term.args[0], known, memo)]
     elif op == "div":
         top, bottom = (signs_of(arg, known, memo) for arg in term.args)
-        signs = ANY_SIGN if bottom & NULL else PRODUCT_SIGNS[top][bottom]
+        signs = PRODUCT_SIGNS[top][bottom & ~NULL]
     elif op in ("add", "mul"):
         table, signs = (SUM_SIGNS, NULL) if op == "add" else (PRODUCT_SIGNS, POSITIVE)
         for arg in term.args:
@@ -67,8 +67,6 @@ def signs_of(term: Term, known: dict[Term, int], memo: dict[Term, int]) -> int:
 
 def _same_value(term: Term, expression: Term) -> tuple[Term, ...]:
     """The provisos under which two terms with one normal form are equal."""
-    if term is expression:
-        return ()
     require(normal(term).equals(normal(expression)), "the expression is not equal to the term by algebra")
     return (*provisos(term), *provisos(expression))
 

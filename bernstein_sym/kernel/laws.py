@@ -40,6 +40,12 @@ def _increasing(f: Callable[[Term], Term], a: Term, b: Term, *conditions: Term) 
     return conditions, apply("or", *orders)
 
 
+def _arch(wave: Term, a: Term, low: Term, high: Term) -> Sequent:
+    """Between two neighbouring zeros the wave is positive."""
+    at_end = apply("and", relation(wave, "==", 0), apply("or", relation(a, "==", low), relation(a, "==", high)))
+    return (relation(a, ">=", low), relation(a, "<=", high)), apply("or", _positive(wave), at_end)
+
+
 def _pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
     require(len(terms) % 2 == 0, "law: the terms come in pairs")
     return list(zip(terms[::2], terms[1::2], strict=True))
@@ -130,6 +136,8 @@ LAWS: dict[str, Callable[..., Sequent]] = {
     "sin of half turns": lambda n: _equal(_sin(PI * n), 0, apply("integer", n)),
     "sin of right angle": lambda: _equal(_sin(PI / 2), 1),
     "cos of right angle": lambda: _equal(_cos(PI / 2), 0),
+    "sin arch": lambda a: _arch(_sin(a), a, ZERO, PI),
+    "cos arch": lambda a: _arch(_cos(a), a, -PI / 2, PI / 2),
     "sin range": lambda a: _between(number(-1), ">=", _sin(a), number(1)),
     "cos range": lambda a: _between(number(-1), ">=", _cos(a), number(1)),
     "atan is odd": lambda a: _equal(apply("atan", a), -apply("atan", -a)),

@@ -7,12 +7,12 @@ from functools import partial
 
 from flint import fmpq, fmpq_mat
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import exp, log
-from bernstein_sym.kernel.logic import instantiate, remark
-from bernstein_sym.kernel.normal import derivative, normal
-from bernstein_sym.kernel.ratio import Ratio, atoms_of
-from bernstein_sym.kernel.terms import POSITIVE, Term, fresh, relation, substitute, subterms, transform, variable
+from ..kernel.facts import Fact
+from ..kernel.functions import exp, log
+from ..kernel.logic import instantiate, remark
+from ..kernel.normal import derivative, normal
+from ..kernel.ratio import Ratio, atoms_of
+from ..kernel.terms import POSITIVE, Term, fresh, relation, substitute, subterms, transform, variable
 
 from .forms import bottom_of, linear_in, root_degree
 from .goal import Attempt, Goal

@@ -12,10 +12,10 @@ from random import Random
 
 from flint import arb
 
-from bernstein_sym.kernel.balls import UNKNOWN, operation, signs_of_ball
-from bernstein_sym.kernel.functions import ABBREVIATIONS
-from bernstein_sym.kernel.normal import TRANSPARENT, normal
-from bernstein_sym.kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term, difference, ordered
+from ..kernel.balls import UNKNOWN, operation, signs_of_ball
+from ..kernel.functions import ABBREVIATIONS
+from ..kernel.normal import TRANSPARENT, normal
+from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term, difference, ordered
 
 from .forms import linear_in
 
@@ -44,8 +44,8 @@ def _draws(size: int, seed: int) -> list[tuple[arb, arb, arb]]:
 
 @lru_cache(maxsize=1 << 12)
 def _solved_for(constraint: Term, unknown: Term) -> tuple[Term, Term] | None:
-    parts = linear_in(normal(difference(constraint)), unknown)
-    return (parts[0].term, (-parts[1] / parts[0]).term) if parts and constraint.op != "!=" else None
+    parts = constraint.op in RELATIONS and constraint.op != "!=" and linear_in(normal(difference(constraint)), unknown)
+    return (parts[0].term, (-parts[1] / parts[0]).term) if parts else None
 
 
 @lru_cache(maxsize=1 << 12)
@@ -80,6 +80,7 @@ class Cloud:
     def __init__(self, size: int, columns: dict[Term, Column], integers: Collection[Term] = (), seed: int = 0) -> None:
         self.size, self._columns, self._integers, self._seed = size, columns, integers, seed
         self.unknowns = list(columns)
+        self.solved: dict[Term, Term] = {}  # variables that are not sampled, but given by the others
         self._signs: dict[Term, int] = {}
 
     @staticmethod
@@ -104,10 +105,11 @@ class Cloud:
 
     def _draw(self, unknown: Term, constraints: Sequence[Term]) -> Column:
         lows: list[arb | None] = [None] * self.size
-        highs = lows.copy()
+        highs, edges = lows.copy(), []
         for constraint in constraints:
             if solved := _solved_for(constraint, unknown):
                 allowed = RELATIONS[constraint.op]
+                edges += [self.values(solved[1])] if allowed & NULL else []
                 for i, (slope, end) in enumerate(zip(self.values(solved[0]), self.values(solved[1]), strict=True)):
                     below, above = (NEGATIVE, POSITIVE) if slope > 0 else (POSITIVE, NEGATIVE)
                     if not allowed & below and ((low := lows[i]) is None or end > low):
@@ -121,6 +123,8 @@ class Cloud:
                 column.append(place if high is None else high - distance)
             else:
                 column.append(low + distance if high is None else low + (high - low) * fraction)
+        for i, edge in enumerate(edges[: self.size // 8], 2 * len(self.unknowns)):
+            column[i % self.size] = edge[i % self.size]  # a strict claim often fails just there
         if unknown in self._integers:
             column = [(value.mid() + 0.5).floor() for value in column]
         self._columns[unknown] = column
@@ -133,6 +137,8 @@ class Cloud:
             if term.op in _COMPUTED:
                 function, args = operation(term)
                 column = list(map(function, *map(self.values, args))) if args else [function()] * self.size
+            elif term in self.solved:
+                column = self.values(self.solved[term])
             elif term.op == "Derivative":
                 column = self.values(normal(term).term)
             elif term.op == "Ind":

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bernstein_sym.kernel.algebra import combine
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import assume, cases, cut
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.statement import Theorem
-from bernstein_sym.kernel.terms import FALSE, NEGATIVE, NULL, POSITIVE, RELATION_OF, Term, difference, ordered, relation
+from ..kernel.algebra import combine
+from ..kernel.facts import Fact
+from ..kernel.logic import assume, cases, cut
+from ..kernel.ratio import Ratio
+from ..kernel.statement import Theorem
+from ..kernel.terms import FALSE, NEGATIVE, NULL, POSITIVE, RELATION_OF, RELATIONS, Term, difference, ordered, relation
 
 from . import formulas, learning
 from .cloud import Cloud
@@ -107,9 +107,11 @@ class Context:
 
     @cached_property
     def cloud(self) -> Cloud:
-        constraints = [formula for formula in self.formulas if formula.op != "integer"]
+        constraints = [formula for formula in self.formulas if formula.op in RELATIONS or formula.op == "or"]
         names = frozenset[str]().union(*[formula.variables for formula in constraints])
-        return Cloud.within(constraints, self.integers, POINTS_IN_SPACE if len(names) > 1 else POINTS_ON_A_LINE)
+        cloud = Cloud.within(constraints, self.integers, POINTS_IN_SPACE if len(names) > 1 else POINTS_ON_A_LINE)
+        cloud.solved = {x: equation.claim.args[1] for x, equation in self.solved.items()}
+        return cloud
 
     def known(self, term: Term) -> Fact | None:
         """The strongest fact at hand on the sign of a primitive polynomial."""
@@ -190,7 +192,9 @@ class Context:
             try:
                 fact = attempt(formulas.derive, self, formula, fuel)
             finally:
-                self._failed[formula] = fuel if fuel else -1
+                self._failed.pop(formula, None)
+            if fuel and not fact:
+                self._failed[formula] = fuel
         if fact:
             self.shown[formula] = fact
         return fact

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from time import monotonic
 from typing import TypeVar
 
-from bernstein_sym.kernel.errors import BernsteinError, InvalidCertificate
-from bernstein_sym.kernel.terms import Term
+from ..kernel.errors import BernsteinError, InvalidCertificate
+from ..kernel.terms import Term
 
 Found = TypeVar("Found")
 
@@ -27,9 +28,14 @@ class OutOfTime(BernsteinError):
     """The deadline has passed."""
 
 
+class Pause(BernsteinError):
+    """A search has used the steps that it was allowed, and something else gets a turn."""
+
+
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._end = monotonic() + seconds
+        self.steps = inf  # until the next pause; counting them, not seconds, keeps search deterministic
 
     @property
     def remaining(self) -> float:
@@ -38,6 +44,10 @@ class Deadline:
     def check(self) -> None:
         if monotonic() > self._end:
             raise OutOfTime
+        self.steps -= 1
+        if self.steps < 0:
+            self.steps = inf
+            raise Pause
 
 
 def attempt(argument: Callable[..., Found | None], *args: object) -> Found | None:

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import exp, log
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.logic import instantiate, remark
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import NEGATIVE, NULL, Term, difference, number, product, relation, variable
+from ..kernel.facts import Fact
+from ..kernel.functions import exp, log
+from ..kernel.laws import law
+from ..kernel.logic import instantiate, remark
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import NEGATIVE, NULL, Term, difference, number, product, relation, variable
 
 from .effort import ROUTINE, attempt
 from .forms import coefficients, constant, degree, grouped, replaced, top_of
 from .goal import Attempt, Goal
-from .learning import is_linear
+from .learning import is_affine
 from .signs import Shape, conjuncts, evident, shape_of, times
 
 SERIES = {"loggamma": "Stirling", "digamma": "digamma series"}
@@ -69,7 +69,7 @@ def by_known_facts(goal: Goal) -> Iterator[Attempt]:
     """Use a nonlinear given, or the range of a bounded function."""
     context = goal.context
     for term, fact in sorted(context.facts.items(), key=lambda item: -item[0].size):
-        if not is_linear(normal(term)) or normal(term).top.total_degree() > 1:
+        if not is_affine(normal(term)):
             yield from by_eliminating(goal, fact)
     for atom in goal.ratio.atoms:
         if atom.op in ("sin", "cos", "atan", "trigamma", "floor") and atom.variables:

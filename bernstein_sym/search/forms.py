@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Polynomial, Ratio, atoms_of, multiply_ratios, ring
-from bernstein_sym.kernel.terms import Term
+from ..kernel.normal import normal
+from ..kernel.ratio import Polynomial, Ratio, atoms_of, multiply_ratios, ring
+from ..kernel.terms import Term
 
 # FLINT cannot be interrupted, so a larger polynomial is not factored.
 MAX_FACTORED_MONOMIALS, MAX_FACTORED_DEGREE = 1500, 150

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bernstein_sym.kernel.calculus import differentiable
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import assume, cases, entails, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.terms import FALSE, RELATIONS, Term, apply, difference, subterms
+from ..kernel.calculus import differentiable
+from ..kernel.facts import Fact
+from ..kernel.logic import assume, cases, entails, tautology
+from ..kernel.normal import normal
+from ..kernel.terms import FALSE, RELATIONS, Term, apply, difference, subterms
 
-from . import integers, limits, solver
+from . import integers, integrals, limits, solver
 from .effort import QUICK, attempt
 from .givens import contradiction
 from .learning import negated
@@ -102,7 +102,5 @@ def _exists(context: Context, term: Term) -> Fact | None:
     if term.op == "Derivative":
         return context.close(differentiable(term))
     if term.op == "Integral":
-        from .integrals import integral_exists
-
-        return integral_exists(context, term)
+        return integrals.integral_exists(context, term)
     return limits.exists(context, term)

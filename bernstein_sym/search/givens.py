@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import assume, cases, remark, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.terms import FALSE, NULL, RELATIONS, Term, apply, negation, number, relation, substitute, variable
+from ..kernel.facts import Fact
+from ..kernel.logic import assume, cases, remark, tautology
+from ..kernel.normal import normal
+from ..kernel.terms import FALSE, NULL, RELATIONS, Term, apply, negation, number, relation, substitute, variable
 
 from .effort import QUICK, attempt
 from .forms import linear_in
 from .goal import Attempt, Goal
-from .learning import is_linear
+from .learning import is_affine, is_linear
 from .numbers import simplest_between
 from .solving import special_points, zeros
 from .splitting import relevant
@@ -51,9 +51,11 @@ def by_fewer_givens(goal: Goal) -> Iterator[Attempt]:
     if smaller is not context:
         goal.final = bool(smaller.cloud.size) and not context.integers and not context.others
         yield partial(_elsewhere, goal, smaller)
-    plain = [f for f in context.formulas if f.op not in RELATIONS or (is_linear(normal(f.args[0])) and f.op != "!=")]
-    if len(plain) < len([f for f in context.formulas if f.op != "!="]):
-        yield partial(_elsewhere, goal, context.only(plain))
+    awkward = [fact.claim for fact in _awkward(context)]
+    foreign = [formula for formula in context.formulas if not formula.variables <= names]
+    functions = [formula for formula in awkward if not is_linear(normal(formula.args[0]))]
+    for dropped in dict.fromkeys(frozenset(group) for group in ((*awkward, *foreign), foreign, functions) if group):
+        yield partial(_elsewhere, goal, context.only(f for f in context.formulas if f not in dropped))
 
 
 def _by_absurdity(context: Context, formula: Term, fact: Fact, fuel: int) -> Fact:
@@ -101,7 +103,7 @@ def _with_bounds(goal: Goal, fact: Fact, x: Term) -> Fact | None:
 
 
 def _awkward(context: Context) -> list[Fact]:
-    facts = [fact for term, fact in context.facts.items() if not is_linear(normal(term)) or normal(term).top.total_degree() > 1]
+    facts = [fact for term, fact in context.facts.items() if fact.claim.op != "!=" and not is_affine(normal(term))]
     return sorted(facts, key=lambda fact: -fact.claim.size)
 
 
@@ -112,7 +114,7 @@ def by_contraposition(goal: Goal) -> Iterator[Attempt]:
         return remark(_by_absurdity(goal.context, goal.formula, fact, goal.fuel), "contraposition", [fact.claim])
 
     for fact in _awkward(goal.context):
-        if fact.claim.op != "!=" and fact.claim.size > goal.formula.size // 3:
+        if fact.claim.size > goal.formula.size // 3:
             yield partial(argument, fact)
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import remark, tautology
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import Term, apply, relation, variable
+from ..kernel.facts import Fact
+from ..kernel.logic import remark, tautology
+from ..kernel.ratio import Ratio
+from ..kernel.terms import Term, apply, relation, variable
 
 from .forms import variables_of
 

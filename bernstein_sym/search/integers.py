@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
-from bernstein_sym.kernel.algebra import whole
-from bernstein_sym.kernel.balls import enclosure, precision
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.logic import assume, cases, congruence, cut, induction, remark, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import FALSE, NEGATIVE, RELATIONS, Term, apply, difference, number, relation, substitute
+from ..kernel.algebra import whole
+from ..kernel.balls import enclosure, precision
+from ..kernel.facts import Fact
+from ..kernel.laws import law
+from ..kernel.logic import assume, cases, congruence, cut, induction, remark, tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import FALSE, NEGATIVE, RELATIONS, Term, apply, difference, number, relation, substitute
 
 from .effort import QUICK, ROUTINE, Stuck, attempt
 from .forms import constant, primitive

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import exp, log
-from bernstein_sym.kernel.logic import remark
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import Term, number, relation, subterms
+from ..kernel.facts import Fact
+from ..kernel.functions import exp, log
+from ..kernel.logic import remark
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import Term, number, relation, subterms
 
 from .effort import Stuck
 from .forms import binomial_in, factorise, grouped, root_degree

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from bernstein_sym.kernel.facts import Fact
+from ..kernel.facts import Fact
 
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.logic import assume, cases, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import (
+from ..kernel.laws import law
+from ..kernel.logic import assume, cases, tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import (
     FALSE,
     NULL,
     ONE,
@@ -30,7 +30,7 @@ from bernstein_sym.kernel.terms import (
 
 from . import integers
 from .effort import QUICK, Stuck, attempt
-from .forms import binomial_in, factorise, linear_in, root_degree
+from .forms import binomial_in, factorise, grouped, linear_in, root_degree
 from .signs import Shape, conjuncts, evident, plus, shape_of, stripped, through, times
 
 if TYPE_CHECKING:
@@ -52,9 +52,15 @@ def is_linear(ratio: Ratio) -> bool:
     return all(not atom.args or not atom.variables for atom in ratio.atoms) and len(factorise(ratio)[1]) == 1
 
 
+def is_affine(ratio: Ratio) -> bool:
+    """Whether it has degree 1 in the variables together."""
+    moving = [atom for atom in ratio.atoms if atom.variables]
+    return all(not atom.args for atom in moving) and all(m.top.total_degree() <= 1 for _, m in grouped(ratio, moving))
+
+
 def absorb(context: Context, facts: list[Fact]) -> None:
     """Add facts to a context, and go over the old ones again while the new ones may simplify them."""
-    waiting = sorted(facts, key=lambda fact: fact.claim.op != "integer")
+    waiting = sorted(facts, key=lambda fact: {"integer": 0, "!=": 2, "or": 3}.get(fact.claim.op, 1))
     for _ in range(MAX_PASSES):
         before = (list(context.facts.values()), len(context.solved))
         waiting = [fact for fact in waiting if not context.contradiction and not attempt(_learn, context, fact)]
@@ -78,7 +84,7 @@ def _can_improve(context: Context, term: Term) -> bool:
     if simplified is None or simplified.equation:
         return simplified is not None
     factors = factorise(simplified.ratio)[1]
-    return len(factors) > 1 and any(context.signs.of(factor).power(power).strict for factor, power in factors)
+    return sum(power for _, power in factors) > 1 and any(context.signs.of(factor).power(power).strict for factor, power in factors)
 
 
 def _learn(context: Context, fact: Fact, skip_implied: bool = True) -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import ABBREVIATIONS, PRIMITIVES
-from bernstein_sym.kernel.logic import cut, instantiate, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.statement import Theorem, Verdict
-from bernstein_sym.kernel.terms import RELATIONS, Term, difference, fresh, ordered, substitute, subterms, variable
+from ..kernel.facts import Fact
+from ..kernel.functions import ABBREVIATIONS, PRIMITIVES
+from ..kernel.logic import cut, instantiate, tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.statement import Theorem, Verdict
+from ..kernel.terms import RELATIONS, Term, difference, fresh, ordered, substitute, subterms, variable
 
 from .effort import FULL, Stuck, attempt
 from .estimates import by_eliminating

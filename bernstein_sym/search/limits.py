@@ -6,23 +6,23 @@ such as log(d) and exp(1/d), from the regular ones.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
-from bernstein_sym.kernel import calculus
-from bernstein_sym.kernel.domain import conditions, nonzero, regularity
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import exp
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.logic import cut, remark, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio, add_ratios
-from bernstein_sym.kernel.terms import PI, ZERO, Term, apply, fresh, number, relation, substitute, total, transform, variable
+from ..kernel import calculus
+from ..kernel.domain import conditions, nonzero, regularity
+from ..kernel.facts import Fact
+from ..kernel.functions import exp, log
+from ..kernel.laws import law
+from ..kernel.logic import cut, remark, tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio, add_ratios
+from ..kernel.terms import PI, ZERO, Term, apply, fresh, number, relation, substitute, total, transform, variable
 
 from .effort import ROUTINE, Stuck, attempt
-from .forms import bottom_of, constant, degree, grouped, is_zero, root_degree, top_of
+from .forms import bottom_of, coefficients, constant, degree, grouped, is_zero, root_degree, summands, top_of
 
 if TYPE_CHECKING:
     from .context import Context
@@ -95,11 +95,15 @@ class _Approach:
         ends = [attempt(self._of_atom, atom) for atom in moving]
         if all(ends) and (found := self._by_continuity(ratio, moving, [end for end in ends if end])):
             return found
-        singular = [a for a, end in zip(moving, ends, strict=True) if not end or end.infinite or end.value is ZERO]
-        for rewritten in self._indeterminate(ratio, [atom for atom in singular if atom.op != "pow"]):
+        singular = [atom for atom in moving if atom.op not in ("pow", "atan") and not self._is_regular(atom)]
+        for rewritten in self._indeterminate(ratio, singular):
             if found := attempt(*rewritten):
                 return found
         raise Stuck("no limit was found", self._limit(ratio.term))
+
+    def _is_regular(self, atom: Term) -> bool:
+        inner = attempt(self.of, atom.args[0])
+        return inner is not None and not inner.infinite and not (atom.op == "log" and inner.value is ZERO)
 
     def _by_continuity(self, ratio: Ratio, atoms: list[Term], ends: list[Tendency]) -> Tendency | None:
         holes = self._holes(len(atoms))
@@ -144,17 +148,35 @@ class _Approach:
 
     def _indeterminate(self, ratio: Ratio, singular: list[Term]) -> Iterator[tuple]:  # type: ignore[type-arg]
         top, bottom = top_of(ratio), bottom_of(ratio)
-        groups = grouped(ratio, singular) if singular else []
+        if not singular:
+            yield self._by_lhopital, top.term, bottom.term
+            return
+        for atom in singular:
+            if atom.op == "log" and degree(ratio, atom) == 1 and len(normal(atom.args[0]).top) > 1:
+                yield self._of_logarithm, ratio, atom
+        groups = grouped(ratio, singular)
         if len(groups) > 1:
             yield self._of_sum, [(c * m / bottom).term for c, m in groups]
-        bottoms = grouped(bottom, singular) if singular else []
+        bottoms = grouped(bottom, singular)
         if len(bottoms) > 1:
             for c, m in bottoms:
                 yield self._of_quotient, (top / (c * m)).term, (bottom / (c * m)).term
         if len(groups) == 1 and len(bottoms) == 1:
             monomial = groups[0][1] / bottoms[0][1]
             yield from self._of_monomial(ratio / monomial, monomial)
-        yield self._by_lhopital, top.term, bottom.term
+
+    def _of_logarithm(self, ratio: Ratio, atom: Term) -> Tendency:
+        """Take the leading term out of the logarithm of a sum."""
+        rest, factor = coefficients(ratio, atom)
+        for size, unit in summands(normal(atom.args[0])):
+            share = attempt(self.of, atom.args[0] / unit.term)
+            if size > 0 and share and not share.infinite and share.value is not ZERO:
+                regular = log(share.body)
+                self._results[regular] = Tendency(self._composed(log(self._holes(1)[0]), [share.fact]))
+                first = attempt(self._of_pair, self.of(regular), self.of(factor.term), Term.__mul__)
+                first = first or self._by_lhopital(regular, (factor**-1).term)
+                return self._of_pair(first, self.of(rest.term + factor.term * log(unit.term)), Term.__add__)
+        raise Stuck("no term of the sum leads")
 
     def _of_monomial(self, rest: Ratio, monomial: Ratio) -> Iterator[tuple]:  # type: ignore[type-arg]
         """A regular part times powers of singular atoms."""
@@ -186,12 +208,12 @@ class _Approach:
         return Tendency(self._composed(1 / self._holes(1)[0], [inverse.fact]))
 
     def _of_exponential(self, exponent: Term, rest: Term) -> Tendency:
-        return self._of_pair(self._of_atom(exp(exponent)), self.of(rest), lambda a, b: a * b)
+        return self._of_pair(self._of_atom(exp(exponent)), self.of(rest), Term.__mul__)
 
     def _of_quotient(self, top: Term, bottom: Term) -> Tendency:
-        return self._of_pair(self.of(top), self.of(bottom), lambda a, b: a / b)
+        return self._of_pair(self.of(top), self.of(bottom), Term.__truediv__)
 
-    def _of_pair(self, first: Tendency, second: Tendency, join) -> Tendency:  # type: ignore[no-untyped-def]
+    def _of_pair(self, first: Tendency, second: Tendency, join: Callable[[Term, Term], Term]) -> Tendency:
         a, b = variable("first"), variable("second")
         if not (found := self._by_continuity(normal(join(a, b)), [a, b], [first, second])):
             raise Stuck("the limit is indeterminate")

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from bernstein_sym.kernel.calculus import limit_keeps_order, monotone
-from bernstein_sym.kernel.domain import regularity
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import instantiate, remark, tautology
-from bernstein_sym.kernel.normal import derivative, normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import ANY_SIGN, NULL, Term, apply, fresh, number, relation, substitute, subterms
+from ..kernel.calculus import limit_keeps_order, monotone
+from ..kernel.domain import regularity
+from ..kernel.facts import Fact
+from ..kernel.logic import instantiate, remark, tautology
+from ..kernel.normal import derivative, normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import ANY_SIGN, NULL, Term, apply, fresh, number, relation, substitute, subterms
 
 from .effort import FULL, QUICK, ROUTINE, Stuck, attempt
 from .forms import UNIT, coefficients, degree, factorise, grouped, is_zero, product_of, top_of, variables_of
@@ -23,7 +23,7 @@ from .goal import Attempt, Goal
 from .limits import limit_of
 from .numbers import simplest_between
 from .signs import Bound, Shape, evident, plus, shape_of, times
-from .solving import special_points, zeros
+from .solving import dips, special_points, zeros
 from .splitting import off_boundary
 
 if TYPE_CHECKING:
@@ -213,7 +213,7 @@ def _divisors(polynomial: Ratio, x: Term) -> list[Ratio]:
     if not functions and degree(polynomial, x) > 1:
         candidates += [Ratio.of_atom(x) ** k for k in (1, degree(polynomial, x))]
     moving = [product_of(pair for pair in factorise(c)[1] if x.name in pair[0].term.variables) for c in candidates]
-    return list({divisor.term: divisor for divisor in (UNIT, *moving)}.values())
+    return list({divisor.term: divisor for divisor in (*moving, UNIT)}.values())
 
 
 def _slopes(goal: Goal) -> list[Slope]:
@@ -270,6 +270,9 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
             if cloud.signs(x - point) | NULL == ANY_SIGN:
                 yield 10, partial(goal.split_at, x, point)
     if len(goal.variables) == 1:
+        for point in dips(context, slope.slope.term, x) if slope.divisor is UNIT else ():
+            if cloud.vanishes(_at(slope.body, x, point)):
+                yield -slope.cost, partial(goal.split_at, x, point)
         for point in _cuts(slope):
             yield 14, partial(goal.split_at, x, point)
 

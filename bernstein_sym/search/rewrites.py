@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
-from bernstein_sym.kernel.algebra import combine
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import HALF, MAX_EXPANDED_ROOT
-from bernstein_sym.kernel.laws import MAX_FACTORIAL, law
-from bernstein_sym.kernel.logic import cases, congruence, tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import ONE, ZERO, Term, apply, difference, negation, number, relation
+from ..kernel.algebra import combine
+from ..kernel.facts import Fact
+from ..kernel.functions import HALF, MAX_EXPANDED_ROOT
+from ..kernel.laws import MAX_FACTORIAL, law
+from ..kernel.logic import cases, congruence, tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import ONE, ZERO, Term, apply, difference, negation, number, relation
 
 from .effort import QUICK
 from .forms import UNIT, coefficients, constant, factorise, is_zero, product_of, root_degree, summands

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
-from bernstein_sym.kernel.algebra import PRODUCT_SIGNS, SUM_SIGNS, signs_of
-from bernstein_sym.kernel.balls import enclosure, precision, signs_of_ball
-from bernstein_sym.kernel.enclose import evaluate
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.logic import tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import (
+from ..kernel.algebra import PRODUCT_SIGNS, SUM_SIGNS, signs_of
+from ..kernel.balls import enclosure, precision, signs_of_ball
+from ..kernel.enclose import evaluate
+from ..kernel.facts import Fact
+from ..kernel.laws import law
+from ..kernel.logic import tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import (
     ANY_SIGN,
     NEGATIVE,
     NULL,
@@ -25,6 +25,7 @@ from bernstein_sym.kernel.terms import (
     ZERO,
     Term,
     difference,
+    ordered,
     product,
     relation,
     total,
@@ -212,7 +213,19 @@ class Signs:
         if atom.op == "pow" and (base := self.of(normal(atom.args[0]))).direction > 0:
             signs = signs_of(atom, {}, {atom.args[0]: base.signs})
             return Shape(signs, atom, self._facts_on(atom.args[0], base))
+        if atom.op in ("sin", "cos") and atom.variables:
+            return self._of_wave(atom)
         return evident(atom)
+
+    def _of_wave(self, atom: Term) -> Shape:
+        arch, sides = law(f"{atom.op} arch", atom.args), []
+        for condition in ordered(arch.givens):
+            shape = self.of(normal(difference(condition)))
+            if not shape.fits(condition.op):
+                return evident(atom)
+            sides.append(self._context.claimed(Term(RELATION_OF[shape.signs or NULL], condition.args), shape))
+        strict = all(side.claim.op in ("<", ">") for side in sides)
+        return shape_of(tautology(relation(atom, ">" if strict else ">=", 0), [arch, *sides]))
 
     def _expanded(self, polynomial: Ratio, done: frozenset[Term]) -> Iterator[Shape]:
         """Write a polynomial in powers of an atom's distances from its bounds."""

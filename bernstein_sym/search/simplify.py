@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
-from bernstein_sym.kernel.algebra import combine
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.functions import MAX_EXPANDED_ROOT
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.logic import congruence
-from bernstein_sym.kernel.normal import TRANSPARENT, normal
-from bernstein_sym.kernel.ratio import Ratio, add_ratios
-from bernstein_sym.kernel.terms import NULL, ZERO, Term, difference, number, relation, total
+from ..kernel.algebra import combine
+from ..kernel.facts import Fact
+from ..kernel.functions import MAX_EXPANDED_ROOT
+from ..kernel.laws import law
+from ..kernel.logic import congruence
+from ..kernel.normal import TRANSPARENT, normal
+from ..kernel.ratio import Ratio, add_ratios
+from ..kernel.terms import NULL, ZERO, Term, difference, number, relation, total
 
-from . import integers, limits, trigonometry
-from .forms import bottom_of, coefficients, degree, root_degree, summands, top_of
+from . import integers, integrals, limits, trigonometry
+from .forms import bottom_of, coefficients, degree, is_zero, root_degree, summands, top_of
 from .rewrites import MAX_MULTIPLE, ELEMENTARY, recurrences, restated, square_of_absolute
 from .signs import Shape, shape_of
 
@@ -30,7 +30,13 @@ if TYPE_CHECKING:
     from .context import Context
 
 MAX_ROUNDS = 60
-REWRITES = {**ELEMENTARY, **trigonometry.REWRITES, "floor": integers.rewrite_floor, "Limit": limits.rewrite_limit}
+REWRITES = {
+    **ELEMENTARY,
+    **trigonometry.REWRITES,
+    "floor": integers.rewrite_floor,
+    "Limit": limits.rewrite_limit,
+    "Integral": integrals.rewrite_integral,
+}
 
 
 class Simplified(NamedTuple):
@@ -86,12 +92,19 @@ class Simplifier:
             return None
         if atom not in self._rewrites:
             self._rewrites[atom] = None  # a side condition may mention the atom itself
-            inner = [self(arg).equation for arg in atom.args] if atom.op in TRANSPARENT else []
-            if any(inner):
-                self._rewrites[atom] = congruence(atom, [equation for equation in inner if equation])
-            elif atom.op in REWRITES and (equation := REWRITES[atom.op](self._context, atom)):
-                self._rewrites[atom] = restated(atom, equation)
+            try:
+                equation = self._equation(atom)
+            finally:
+                del self._rewrites[atom]
+            self._rewrites[atom] = equation
         return self._rewrites[atom]
+
+    def _equation(self, atom: Term) -> Fact | None:
+        inner = [self(arg).equation for arg in atom.args] if atom.op in TRANSPARENT else []
+        if any(inner):
+            return congruence(atom, [equation for equation in inner if equation])
+        equation = REWRITES[atom.op](self._context, atom) if atom.op in REWRITES else None
+        return restated(atom, equation) if equation else None
 
 
 def _common_exponentials(_: Context, atoms: list[Term]) -> list[Fact]:
@@ -131,9 +144,14 @@ _JOINT: tuple[Callable[[Context, list[Term]], list[Fact]], ...] = (
 def _reductions(ratio: Ratio, atoms: list[Term]) -> Iterator[tuple[Fact, Term, Ratio]]:
     """Lower the power of a root, of a sine, or of an exponential with a needless fraction in it."""
     for atom in reversed(atoms):
-        if (n := root_degree(atom)) and degree(ratio, atom) >= n:
-            equation = law("power of product", [number(n), atom.args[0], atom.args[1]])
-            yield _lowered(ratio, atom, n, equation)
+        if n := root_degree(atom):
+            below = coefficients(bottom_of(ratio), atom)
+            if degree(ratio, atom) >= n:
+                yield _lowered(ratio, atom, n, law("power of product", [number(n), *atom.args]))
+            elif len(below) > 1 and all(map(is_zero, below[:-1])):
+                equation = law("power of product", [number(n), *atom.args])
+                moved = ratio * normal(atom) ** n / normal(atom.args[0])
+                yield equation, -(ratio.term * difference(equation.claim) / atom.args[0]), moved
         elif atom.op == "Abs" and max(degree(ratio, atom), degree(bottom_of(ratio), atom)) >= 2:
             yield _lowered(ratio, atom, 2, square_of_absolute(atom), bottom_too=True)
         elif atom.op == "sin" and degree(ratio, atom) >= 2 and Term("cos", atom.args) in atoms:

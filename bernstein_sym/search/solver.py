@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import cases, tautology
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, relation
+from ..kernel.facts import Fact
+from ..kernel.logic import cases, tautology
+from ..kernel.ratio import Ratio
+from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, relation
 
 from . import boxes, changes, estimates, givens, integers, inversion, lemmas, monotone, polynomials, splitting
 from .effort import QUICK, attempt
-from .forms import constant, factorise, variables_of
+from .forms import Factors, constant, factorise, variables_of
 from .goal import Goal, Method
 from .signs import Shape, evident, shape_of, times
 
@@ -99,6 +99,10 @@ def _by_factors(goal: Goal) -> Shape | None:
         # Samples say nothing of this factor, so it must have the sign that the others leave for it.
         odd = [directions.get(i, shapes[i].direction) for i, (_, k) in enumerate(factors) if k % 2 and i != unseen[0]]
         directions[unseen.pop()] = (-1) ** (odd.count(-1) + (content < 0) + (goal.op[0] == "<"))
+    elif not unseen and goal.op != "!=":
+        odd = [directions.get(i, shapes[i].direction) for i, (_, k) in enumerate(factors) if k % 2]
+        if (odd.count(-1) + (content < 0) + (goal.op[0] == "<")) % 2:
+            return _vanishing(goal, factors, shapes)
     if unseen:
         return _shape(_first(goal, (splitting.at_sign_changes([factors[i][0] for i in unseen]),)))
     for i in open_places:
@@ -111,6 +115,16 @@ def _by_factors(goal: Goal) -> Shape | None:
         shapes[i] = shape
     context.signs.forget()
     return times(evident(constant(content).term), *(s.power(k) for s, (_, k) in zip(shapes, factors, strict=True)))
+
+
+def _vanishing(goal: Goal, factors: Factors, shapes: list[Shape]) -> Shape | None:
+    """The factors give the wrong sign, so the goal can hold only because one of them is zero."""
+    for (factor, power), shape in zip(factors, shapes, strict=True):
+        if power > 0 and shape.direction and goal.op[1:] and goal.context.cloud.vanishes(factor.term):
+            if fact := _inequality(Goal(goal.context, -factor if shape.direction > 0 else factor, ">=", goal.fuel)):
+                zero = goal.context.signs.both(shape, shape_of(fact).negated() if shape.direction > 0 else shape_of(fact))
+                return times(zero, evident((goal.ratio / factor).term))
+    return None
 
 
 def _inequality(goal: Goal) -> Fact | None:

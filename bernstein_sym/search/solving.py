@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from bernstein_sym.kernel.functions import HALF, exp, log
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import ONE, PI, ZERO, Term, number, product, subterms, total
+from ..kernel.balls import enclosure
+from ..kernel.functions import HALF, exp, log
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import ONE, PI, ZERO, Term, number, product, subterms, total
 
 from .effort import attempt
 from .forms import binomial_in, coefficients, factorise, grouped, root_degree, top_of
+from .numbers import recognised
 
 if TYPE_CHECKING:
     from .context import Context
 
 MAX_STEPS = 4
+BISECTIONS = 42
 
 
 def zeros(context: Context, ratio: Ratio, x: Term, steps: int = MAX_STEPS) -> list[Term]:
@@ -80,6 +83,17 @@ def _undo(atom: Term, value: Term) -> Iterator[tuple[Term, Term]]:
     elif atom.op in ("sin", "cos"):
         for sixths in (0, 6, -6, 3, -3, 2, -2, 1, -1, 4, 5, 9, 12):
             yield atom.args[0], PI * fmpq(sixths, 6)
+
+
+def dips(context: Context, slope: Term, x: Term) -> Iterator[Term]:
+    """Recognisable points at which a slope in one variable rises through zero."""
+    rows = sorted(zip(context.cloud.values(x), context.cloud.values(slope), strict=True), key=lambda row: row[0].mid())
+    for (low, falling), (high, rising) in pairwise(row for row in rows if row[1] > 0 or row[1] < 0):
+        if falling < 0 and rising > 0:
+            for _ in range(BISECTIONS):
+                middle = ((low + high) / 2).mid()
+                low, high = (middle, high) if enclosure(slope, {x: middle}) < 0 else (low, middle)
+            yield from (normal(point).term for point in recognised(low.union(high) * arb(1, 1e-11)))
 
 
 def special_points(context: Context, ratio: Ratio, x: Term) -> list[Term]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import tautology
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import BINDERS, NULL, ZERO, Term, apply, negation, relation, subterms, variable
+from ..kernel.facts import Fact
+from ..kernel.logic import tautology
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import ANY_SIGN, BINDERS, NULL, ZERO, Term, apply, negation, relation, subterms, variable
 
 from .forms import factorise, root_degree, variables_of
 from .goal import Attempt, Goal, Method
@@ -22,7 +22,7 @@ def _piecewise(goal: Goal, term: Term, skip: set[Term]) -> Iterator[Attempt]:
     for part in subterms(term):
         if part in skip or not part.args:
             continue
-        if part.op == "Abs" and not _is_case(goal, part.args[0]):
+        if part.op == "Abs" and not _is_case(goal, part.args[0], ("<=", ">=")):
             yield partial(goal.split_at, part.args[0], free=True)
         elif part.op == "Ind" and context.givens.isdisjoint(sides := (part.args[0], negation(part.args[0]))):
             yield partial(goal.split, sides, free=True)
@@ -32,8 +32,8 @@ def _piecewise(goal: Goal, term: Term, skip: set[Term]) -> Iterator[Attempt]:
                 yield partial(goal.split_three_ways, decisive)
 
 
-def _is_case(goal: Goal, term: Term) -> bool:
-    return any(relation(term, op, 0) in goal.context.givens for op in ("<", "<=", "==", ">=", ">"))
+def _is_case(goal: Goal, term: Term, ops: Sequence[str] = ("<", "==", ">")) -> bool:
+    return any(relation(term, op, 0) in goal.context.givens for op in ops)
 
 
 def by_piecewise_parts(goal: Goal) -> Iterator[Attempt]:
@@ -51,7 +51,7 @@ def relevant(goal: Goal, terms: Sequence[Term]) -> list[Term]:
     groups = [formula.variables for formula in goal.context.formulas]
     while more := [group for group in groups if not names.isdisjoint(group) and not group <= names]:
         names.update(*more)
-    return [term for term in terms if not names.isdisjoint(term.variables)]
+    return [term for term in terms if not term.variables or not names.isdisjoint(term.variables)]
 
 
 def by_assumed_alternatives(goal: Goal) -> Iterator[Attempt]:
@@ -86,13 +86,13 @@ def at_sign_changes(factors: Sequence[Ratio]) -> Method:
         split = goal.split_three_ways if goal.op in ("<", ">", "!=") else goal.split_at
         for fact in _disequalities(goal)[:1]:
             yield partial(_either_side, goal, fact)
-        fresh = [factor for factor in factors if not _is_case(goal, factor.term)]
+        fresh = [factor for factor in factors if not _is_case(goal, factor.term, ("<", "<=", "==", ">=", ">"))]
         for factor in [factor for factor in fresh if is_linear(factor)][:1]:
             yield partial(split, factor.term)
         for factor in fresh:
             for x in map(variable, sorted(variables_of(factor))):
                 for point in zeros(context, factor, x):
-                    if cloud.signs(x - point) | NULL == 7:
+                    if cloud.signs(x - point) | NULL == ANY_SIGN:
                         yield partial(split, x, point)
         for factor in [factor for factor in fresh if not is_linear(factor)][:1]:
             yield partial(split, factor.term)

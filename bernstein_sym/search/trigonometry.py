@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from bernstein_sym.kernel.algebra import combine
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.laws import law
-from bernstein_sym.kernel.normal import normal
-from bernstein_sym.kernel.terms import ONE, PI, Term, apply, difference, number, relation
+from ..kernel.algebra import combine
+from ..kernel.facts import Fact
+from ..kernel.laws import law
+from ..kernel.normal import normal
+from ..kernel.terms import ONE, PI, Term, apply, difference, number, relation
 
 from .effort import QUICK
 from .forms import constant, summands
