@@ -22,14 +22,15 @@ _PRECISION_LOCK = RLock()
 
 
 @contextmanager
-def precision(bits: int) -> Iterator[None]:
-    """Arb's precision is shared by all threads, so they take turns."""
+def precision(bits: int, series_length: int = 0) -> Iterator[None]:
+    """Arb's precision and length of series are shared by all threads, so they take turns."""
     with _PRECISION_LOCK:
-        before, ctx.prec = ctx.prec, bits
+        before = ctx.prec, ctx.cap
+        ctx.prec, ctx.cap = bits, series_length or ctx.cap
         try:
             yield
         finally:
-            ctx.prec = before
+            ctx.prec, ctx.cap = before
 
 
 def signs_of_ball(ball: arb) -> int:
@@ -43,12 +44,13 @@ def signs_of_ball(ball: arb) -> int:
 
 
 def _whole_power(n: int, base: arb) -> arb:
-    if base > 0 or base < 0 or base.is_exact() or n <= 0:
+    if base.rel_accuracy_bits() > 8 or base.is_exact() or n == 0:
         return base**n
-    if not base.is_finite():
+    signed = base > 0 or base < 0
+    if not base.is_finite() or (n < 0 and not signed):
         return UNKNOWN
     ends = (base.lower() ** n).union(base.upper() ** n)
-    return ends.union(arb(0))
+    return ends if signed else ends.union(arb(0))
 
 
 def _power(base: arb, exponent: arb) -> arb:
