@@ -11,7 +11,8 @@ from ..kernel.facts import Fact
 from ..kernel.logic import assume, specialise, tautology
 from ..kernel.statement import Theorem, Verdict, conclude
 from ..kernel.terms import Term, variable
-from ..search.context import Context, Stuck
+from ..search.context import Context
+from ..search.effort import Stuck
 from ..search.strategy import Outcome, settle
 from .registry import name_of
 from .steps import Argument, Kind, Step, as_given
@@ -42,7 +43,8 @@ def unused_lemmas(step: Step, theorem: Theorem) -> tuple[Step, ...]:
     if step.kind is Kind.LINK or theorem.verdict is not Verdict.PROVED or not step.using:
         return ()
     shown = {fact.claim for fact in facts_behind(theorem.facts)}
-    return tuple(used for used in step.using if used.statement.goal not in shown)
+    parts = [part for _, part in step.parts]
+    return tuple(used for used in step.using if used.statement.goal not in shown and used not in parts)
 
 
 @dataclass(frozen=True)

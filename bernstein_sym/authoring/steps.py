@@ -53,11 +53,22 @@ class Argument:
 
     def settle(self, statement: Statement, theorems: Mapping[Step, Theorem], timeout: float) -> Outcome:
         """Search settles definedness, counterexamples and vacuity. The claim itself is left to `prove`."""
+        from ..search.effort import Stuck
         from ..search.strategy import settle
 
-        return settle(
-            statement, tuple(theorems.values()), timeout, lambda context, claim: self.prove(context, claim, theorems)
-        )
+        failures: list[Stuck] = []
+
+        def argue(context: Context, claim: Term) -> Fact:
+            """Search asks again with each rise in effort, but an argument does not change."""
+            if not failures:
+                try:
+                    return self.prove(context, claim, theorems)
+                except Stuck as stuck:
+                    failures.append(stuck)
+            raise failures[0]
+
+        # Search may not put a cited step to a use of its own, which would hide a wrong citation.
+        return settle(statement, [theorems[step] for step in theorems if step not in self.cites], timeout, argue)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

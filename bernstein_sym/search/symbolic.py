@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import ctypes
 import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..kernel.errors import BernsteinError
+from ..kernel.terms import relation, variable
+from .effort import QUICK
+
+if TYPE_CHECKING:
+    from .context import Context
 
 Value = TypeVar("Value")
+SECONDS = 10.0  # for one closed form
 _RETRY = 0.2  # seconds; code under a bare `except` can swallow an interruption
 
 
@@ -52,3 +58,15 @@ def within(seconds: float, function: Callable[..., Value], *arguments: Any) -> V
         raise NoClosedForm(f"SymPy gave up ({type(error).__name__}: {' '.join(str(error).split())[:120]})") from None
     finally:
         finished.set()
+
+
+def symbols_for(context: Context, names: Iterable[str]) -> dict[str, Any]:
+    """SymPy symbols that know the signs which the context shows at a glance."""
+    from sympy import Symbol
+
+    def symbol(name: str) -> Any:
+        signs = {">": "positive", "<": "negative", ">=": "nonnegative", "<=": "nonpositive"}
+        known = (sign for op, sign in signs.items() if context.show(relation(variable(name), op, 0), QUICK))
+        return Symbol(name, **{next(known, "real"): True})
+
+    return {name: symbol(name) for name in sorted(names)}

@@ -1,0 +1,266 @@
+"""Arguments by calculus: the sign of a derivative, an antiderivative, and the order of two integrands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..kernel import calculus, logic
+from ..kernel.facts import Fact
+from ..kernel.normal import derivative, normal
+from ..kernel.statement import Statement
+from ..kernel.terms import (
+    BINDERS,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    fresh,
+    number,
+    relation,
+    substitute,
+    subterms,
+    transform,
+    unfold,
+)
+from ..search.context import Context
+from ..search.effort import FULL, ROUTINE, Stuck, attempt
+from ..search.forms import UNIT
+from ..search.goal import Goal
+from ..search.integrals import along, integral_value, integrals_in_order, regular, strictly
+from ..search.lemmas import conclusion
+from ..search.monotone import Slope
+from ..search.signs import evident, plus, shape_of, times
+from ..syntax.printer import to_text
+from .arguments import Theorems, check_variables
+from .inputs import term_of, variable_of
+from .reasons import need, shortened
+from .steps import Argument, StepError
+
+MAX_ORDER = 9
+_REVERSED = {">": "<", ">=": "<=", "==": "==", "<": ">", "<=": ">="}
+_INFINITIES = {"oo": "oo", "+oo": "oo", "∞": "oo", "inf": "oo", "-oo": "-oo", "-∞": "-oo", "-inf": "-oo"}
+
+
+def infinity_of(place: Any) -> str:
+    """The infinity that the author means, if any."""
+    return _INFINITIES.get(str(place).strip(), "")
+
+
+def _links(claim: Term) -> tuple[Term, ...]:
+    return claim.args if claim.op == "and" else (claim,)
+
+
+def _check_comparison(statement: Statement, what: str) -> None:
+    if any(link.op not in _REVERSED for link in _links(statement.goal)):
+        raise StepError(f"{what} shows a claim with <, <=, ==, >= or >")
+
+
+@dataclass(frozen=True)
+class Monotone(Argument):
+    x: Term
+    start: Term | str  # or "oo", "-oo"
+    order: int = 1
+
+    def describe(self) -> str:
+        start = self.start if isinstance(self.start, str) else to_text(self.start)
+        return f"monotonicity in {self.x.name} from {start}" + (f", {self.order} times over" if self.order > 1 else "")
+
+    def fit(self, statement: Statement) -> None:
+        _check_comparison(statement, "monotone")
+        if self.x.name not in statement.goal.variables:
+            raise StepError(f"the claim does not depend on {self.x.name}")
+        if isinstance(self.start, Term):
+            check_variables(statement, "the start", self.start)
+
+    def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
+        if claim.op == "and":
+            return logic.tautology(claim, [self.prove(context, link, theorems) for link in claim.args])
+        left, right = claim.args if claim.op[0] != "<" else claim.args[::-1]
+        gap, op = left if right is ZERO else left - right, claim.op.replace("<", ">")
+        goal = relation(gap, op, 0)
+        if isinstance(self.start, str):
+            fact = self._from_limit(context, goal, None, self.start == "-oo")
+        else:
+            start = unfold(self.start)
+            sides = [relation(self.x, ">=", start), relation(self.x, "<=", start)]
+
+            def one_side(case: Context) -> Fact:
+                return self._from_point(case, goal, start, bool(case.show(sides[0], ROUTINE)), theorems)
+
+            if any(context.show(side, ROUTINE) for side in sides):
+                fact = one_side(context)
+            else:
+                fact = context.by_cases(goal, logic.tautology(apply("or", *sides), []), one_side)
+        fact = logic.remark(fact, "monotone", [gap, self.x, number(1)])
+        return context.close(context.claimed(claim, shape_of(fact).negated() if claim.op[0] == "<" else shape_of(fact)))
+
+    def _from_point(self, context: Context, goal: Term, start: Term, rightwards: bool, theorems: Theorems) -> Fact:
+        x, gap = self.x, goal.args[0]
+        value = substitute(gap, {x.name: start})
+        if context.cloud.size and not context.cloud.finite(value):
+            return self._from_limit(context, goal, start, rightwards)
+        margin = attempt(context.prove, relation(value, ">", 0)) if goal.op == ">" else None
+        weak = relation(value, ">=" if goal.op == ">" else goal.op, 0)
+        first = margin or need(context, weak, f"at {x.name} = {to_text(start)} the argument needs")
+        op = ">=" if margin else goal.op
+        if op == ">":
+            need(context, relation(x, ">" if rightwards else "<", start), "a strict claim that is tight there needs")
+        far = [bound.formula(x) for bound in context.bounds(x) if bound.lower != rightwards]
+        bounds = [relation(x, ">=" if rightwards else "<=", start), *far]
+        smooth, continuous = regular(context, x, gap, bounds)
+        wanted = relation(apply("Derivative", x, gap, x), op if rightwards else _REVERSED[op], 0)
+        slope = self._slope(along(context, x, strictly(bounds)), wanted, theorems)
+        rise = shape_of(calculus.monotone(slope, smooth, continuous, *((start, x) if rightwards else (x, start))))
+        return context.close(context.claimed(goal, plus(rise if rightwards else rise.negated(), shape_of(first))))
+
+    def _slope(self, context: Context, wanted: Term, theorems: Theorems) -> Fact:
+        if context.contradiction:
+            return context.prove(wanted)
+        if self.order > 1:
+            return replace(self, order=self.order - 1).prove(context, wanted, theorems)
+        for theorem in theorems.values():
+            if fact := attempt(_by_known_slope, context, wanted, conclusion(theorem)):
+                return fact
+        if fact := attempt(context.prove, wanted):
+            return fact
+        computed = relation(normal(wanted.args[0]).term, wanted.op, 0)
+        return context.via(wanted, shape_of(need(context, computed, f"the slope in {self.x.name} must satisfy")))
+
+    def _from_limit(self, context: Context, goal: Term, end: Term | None, rightwards: bool) -> Fact:
+        if goal.op == "==":
+            halves = [
+                self._from_limit(context, relation(g, ">=", 0), end, rightwards) for g in (goal.args[0], -goal.args[0])
+            ]
+            upper = context.claimed(relation(goal.args[0], "<=", 0), shape_of(halves[1]).negated())
+            return logic.tautology(goal, [halves[0], context.close(upper)])
+        gap = normal(goal.args[0])
+        plan = Slope(Goal(context, gap, goal.op, FULL), self.x, UNIT, gap.term, derivative(gap.term, self.x.name), 0)
+        try:
+            return context.via(goal, shape_of(plan.descend(context, end, rightwards)))
+        except Stuck as stuck:
+            raise Stuck(f"{self.describe()} does not show the claim: {stuck}", stuck.formula) from None
+
+
+def _by_known_slope(context: Context, wanted: Term, known: Fact) -> Fact | None:
+    """The sign of a derivative, with a step's formula put for the derivative of a part."""
+    if known.claim.op != "==" or known.claim.args[0].op != "Derivative":
+        return None
+    x, gap, _ = wanted.args[0].args
+    if (letter := known.claim.args[0].args[0]) is not x:
+        known = logic.instantiate(known, [letter], [x])
+    slope, formula = known.claim.args
+    part = substitute(slope.args[1], {letter.name: x})
+    hole = fresh("part", gap.variables)
+    outer = transform(gap, lambda term: hole if term is part else term if term.op in BINDERS else None)
+    if hole.name in outer.variables:
+        weight, rest = (substitute(derivative(normal(outer).term, y.name).term, {hole.name: part}) for y in (hole, x))
+    elif (ratio := normal(wanted.args[0]) / normal(slope)).constant is not None:
+        weight, rest = ratio.term, ZERO
+    else:
+        return None
+    computed = formula if weight is number(1) else weight * formula
+    sign = context.prove(relation(computed if rest is ZERO else computed + rest, wanted.op, 0))
+    return context.via(wanted, shape_of(sign), times(evident(weight), shape_of(known)))
+
+
+def monotone(x: Any, start: Any = 0, *, order: int = 1) -> Argument:
+    """The claim holds at x = start, and the gap between its sides only widens as x moves away.
+
+    The start may be an open end, "oo" or "-oo". With `order=2` the slope's sign is shown in the same way in its turn.
+    """
+    moving, end = variable_of(x), infinity_of(start) or term_of(start)
+    if isinstance(end, Term) and moving.name in end.variables:
+        raise StepError(f"the start cannot depend on {moving.name}, which moves")
+    if type(order) is not int or not 1 <= order <= MAX_ORDER:
+        raise StepError(f"order must be a whole number from 1 to {MAX_ORDER}, not {order!r}")
+    return Monotone(moving, end, order)
+
+
+def _integrals(term: Term) -> list[Term]:
+    """The integrals that lie under no binder."""
+    found: dict[Term, None] = {}
+
+    def note(part: Term) -> Term | None:
+        if part.op == "Integral":
+            found[part] = None
+        return part if part.op in BINDERS else None
+
+    transform(term, note)
+    return list(found)
+
+
+def _check_integral(statement: Statement, what: str) -> None:
+    _check_comparison(statement, what)
+    if not any(part.op == "Integral" for part in subterms(statement.goal)):
+        raise StepError(f"{what} needs an Integral in the claim")
+
+
+def _rewritten(context: Context, claim: Term, equations: list[Fact], what: str) -> Fact:
+    """Prove the claim with the equations' right sides in place of their left."""
+    if claim.op == "and":
+        return logic.tautology(claim, [_rewritten(context, link, equations, what) for link in claim.args])
+    left, right = (logic.congruence(side, equations) for side in claim.args)
+    rest = need(context, relation(left.claim.args[1], claim.op, right.claim.args[1]), what)
+    return context.close(context.claimed(claim, plus(shape_of(left), shape_of(rest), shape_of(right).negated())))
+
+
+@dataclass(frozen=True)
+class Antiderivative(Argument):
+    primitives: tuple[Term, ...] = ()
+
+    def describe(self) -> str:
+        return "the antiderivative " + " and ".join(map(to_text, self.primitives)) if self.primitives else "integration"
+
+    def fit(self, statement: Statement) -> None:
+        _check_integral(statement, "antiderivative")
+        if self.primitives and len(self.primitives) != (count := len(_integrals(statement.goal))):
+            raise StepError(f"give one antiderivative for each integral, in order: the claim has {count}")
+
+    def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
+        primitives = iter(map(unfold, self.primitives))
+        equations = [integral_value(context, integral, next(primitives, None)) for integral in _integrals(claim)]
+        return _rewritten(context, claim, equations, "with the integral computed, the claim is")
+
+
+def antiderivative(*primitives: Any) -> Argument:
+    """Compute each integral of the claim from an antiderivative: the one given, or else SymPy's."""
+    return Antiderivative(tuple(map(term_of, primitives)))
+
+
+@dataclass(frozen=True)
+class CompareIntegrals(Argument):
+    bound: Term | None = None
+
+    def describe(self) -> str:
+        return f"comparing the integrand with {to_text(self.bound)}" if self.bound else "comparing the integrands"
+
+    def fit(self, statement: Statement) -> None:
+        _check_integral(statement, "compare_integrals")
+        claim = statement.goal
+        sides = [side for side in claim.args if side.op == "Integral"] if claim.op in RELATIONS else []
+        if not sides:
+            raise StepError("compare_integrals needs a claim with an Integral alone on one side")
+        if self.bound is None and sides[1:] and any(sides[0].args[i] is not sides[1].args[i] for i in (0, 2, 3)):
+            raise StepError("the two integrals must have the same variable and the same ends")
+        if self.bound is None and not sides[1:] and ZERO not in claim.args:
+            raise StepError('name a bound on the integrand, as in compare_integrals("exp(-x)")')
+
+    def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
+        turned = claim.args[0].op != "Integral"
+        (integral, other), op = claim.args[::-1] if turned else claim.args, _REVERSED[claim.op] if turned else claim.op
+        if self.bound is None and other.op == "Integral":
+            return integrals_in_order(context, integral, op, other.args[1])
+        bound = unfold(self.bound or ZERO)
+        strict = attempt(integrals_in_order, context, integral, op, bound) if op in ("<", ">") else None
+        order = strict or integrals_in_order(context, integral, calculus.WEAKENED.get(op, op), bound)
+        value = integral_value(context, order.claim.args[1], None if self.bound else ZERO)
+        remaining = relation(value.claim.args[1], calculus.WEAKENED[op] if strict else op, other)
+        rest = need(context, remaining, f"with {shortened(bound)} integrated, the claim needs")
+        shape = plus(shape_of(order), shape_of(value), shape_of(rest))
+        return context.close(context.claimed(claim, shape.negated() if turned else shape))
+
+
+def compare_integrals(bound: Any = None) -> Argument:
+    """Compare two integrals by their integrands; or bound one integrand, and integrate the bound."""
+    return CompareIntegrals(None if bound is None else term_of(bound))

@@ -1,0 +1,194 @@
+"""Find closed forms. SymPy proposes them and sample points choose among them; nothing here proves anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import sympy
+
+from ..kernel.domain import conditions
+from ..kernel.statement import Statement
+from ..kernel.terms import BINDERS, ZERO, Term, difference, negation, relation, substitute, subterms, transform, unfold
+from ..search.context import Context
+from ..search.effort import ROUTINE, Deadline, attempt
+from ..search.limits import limit_of
+from ..search.symbolic import SECONDS, NoClosedForm, symbols_for
+from ..syntax.errors import ReadError
+from ..syntax.sympy_bridge import to_sympy
+from .arranging import Arranger
+
+
+class Finder:
+    """The statement's claim holds the problem's terms, and its givens say where they are wanted."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.hypotheses = statement.hypotheses
+        self.context = Context.of(self.hypotheses, Deadline(SECONDS))
+        self.symbols = symbols_for(self.context, statement.variables)
+        written = subterms(*_shown_first(statement.claim), *statement.givens)
+        self.arranger = Arranger(list(dict.fromkeys(part.name for part in written if part.op == "variable")))
+
+    def _sympy(self, term: Term) -> Any:
+        return to_sympy(unfold(term), self.symbols)
+
+    def _neat(self, expression: Any) -> Term:
+        if expression.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.AccumBounds):
+            raise NoClosedForm(f"SymPy's answer is {expression}, which is not a real number")
+        if expression.has(sympy.Integral, sympy.Limit, sympy.Derivative, sympy.Sum):
+            raise NoClosedForm("SymPy found none")
+        return self.arranger.term(self.arranger.neatest(expression))
+
+    def _may_hold(self, formula: Term, context: Context | None = None) -> bool:
+        return not any((context or self.context).cloud.meets(negation(formula)))
+
+    def _limit(self, limit: Term) -> Term | None:
+        """Search's own limit, which unlike SymPy's heeds every given."""
+        convergence = attempt(limit_of, self.context, limit)
+        return convergence.claim.args[1] if convergence else None
+
+    def _computed(self, term: Term) -> Any:
+        def change(part: Term) -> Term | None:
+            return self._limit(part) if part.op == "Limit" else part if part.op in BINDERS else None
+
+        return self._sympy(transform(unfold(term), change)).doit(conds="none")
+
+    def value(self, term: Term, how: Callable[[Any], Any] | None) -> Term:
+        computed = self._computed(term)
+        neat = self._neat(computed)
+        return neat if how is None else self.arranger.term(sympy.S(how(self._sympy(neat)), strict=True))
+
+    def _roots(self, expression: Any, x: Term) -> Iterator[Term]:
+        """Solutions that are real and defined throughout the givens."""
+        symbol, doubtful = self.symbols[x.name], []
+        # A quadratic's root may divide by something that can vanish, where the root for 1/x does not.
+        for inverted in (False, True):
+            for root in _solutions(expression.subs(symbol, 1 / symbol) if inverted else expression, symbol):
+                try:
+                    point = self._neat(1 / root if inverted else root)
+                except (NoClosedForm, ReadError):
+                    continue
+                if self.context.cloud.finite(point) and all(map(self._may_hold, conditions(point))):
+                    if all(self.context.show(condition, ROUTINE) for condition in conditions(point)):
+                        yield point
+                    else:
+                        doubtful.append(point)
+        yield from doubtful
+
+    def _candidates(self, slope: Any, x: Term) -> Iterator[Term]:
+        yield from self._roots(slope, x)
+        for bound in self.context.bounds(x):
+            if not bound.slack.strict:
+                yield self._neat(self._sympy(bound.value.term))
+
+    def optimum(self, term: Term, x: Term, op: str) -> tuple[Term, Term]:
+        """The point p with  term op term(p)  for every x, and the value there."""
+        body, symbol = self._computed(term), self.symbols[x.name]
+        plain = self.arranger.term(body)
+        for point in self._candidates(body.diff(symbol), x):
+            value, allowed = (
+                substitute(plain, {x.name: point}),
+                [substitute(h, {x.name: point}) for h in self.hypotheses],
+            )
+            if self.context.cloud.finite(value) and all(map(self._may_hold, [*allowed, relation(plain, op, value)])):
+                return point, self._neat(body.subs(symbol, self._sympy(point)))
+        raise NoClosedForm(f"no {x.name} in closed form is the best one everywhere that the givens allow")
+
+    def threshold(self, inequality: Term, x: Term) -> Term:
+        """The relation x >= p or x <= p under which the inequality holds; at p its sides are equal."""
+        gap = self._computed(difference(inequality))
+        for point in self._crossings(gap, x):
+            for direction in "><":
+                bound = relation(x, direction + inequality.op[1:], point)
+                beyond = self.context.given(bound)
+                if beyond.cloud.size and self._may_hold(unfold(inequality), beyond):
+                    return bound
+        raise NoClosedForm(f"no {x.name} in closed form has the inequality hold on all of one side")
+
+    def _crossings(self, gap: Any, x: Term) -> Iterator[Term]:
+        plain = self.arranger.term(gap)
+        return (p for p in self._roots(gap, x) if self.context.cloud.vanishes(substitute(plain, {x.name: p})))
+
+    def power_bounds(self, small: Term, large: Term, x: Term) -> tuple[Term, list[tuple[Term, Term]]] | None:
+        """Read  small <= large  as  lead <= a sum of lower powers of x.
+
+        One of m summands is then at least lead/m. Returns the lead, and each summand with the bound on x that follows.
+        """
+        positive = sympy.Symbol(x.name, positive=True)
+        gap = to_sympy(unfold(large - small), {**self.symbols, x.name: positive})
+        powers = _powers(gap, positive)
+        leads = [p for p, weight in powers.items() if self._may_hold(relation(self.arranger.term(weight), "<", ZERO))]
+        if len(leads) != 1 or len(powers) < 2:
+            return None
+        lead, parts = -powers.pop(leads[0]), []
+        for power, weight in powers.items():
+            if not self._may_hold(relation(self.arranger.term(leads[0] - power), ">", ZERO)):
+                return None
+            whole, rest = sympy.fraction(sympy.together(1 / (leads[0] - power)))
+            outer, inner = (1 / rest, whole) if whole.is_Integer else (whole / rest, 1)
+            base = self.arranger.neatest((len(powers) * weight / lead) ** inner)
+            bound = self.arranger.term(base**outer) if outer.is_Rational else self._neat(base) ** self._neat(outer)
+            parts.append((self.arranger.term(weight * positive**power), bound, power == 0))
+        ordered = sorted(parts, key=lambda part: (part[2], -part[1].size, part[1].key))
+        return self.arranger.term(lead * positive ** leads[0]), [(summand, bound) for summand, bound, _ in ordered]
+
+    def largest_solution(self, inequality: Term, x: Term) -> Term:
+        assumed = self.context.given(unfold(inequality))
+        for point in self._crossings(self._computed(difference(inequality)), x):
+            if self._may_hold(relation(x, "<=", point), assumed):
+                return point
+        raise NoClosedForm(f"the inequality gives no upper bound on {x.name} in closed form")
+
+    def leading_term(self, limit: Term) -> Term:
+        """A simple term whose ratio to the limit's body tends to 1."""
+        x, body, *point = unfold(limit).args
+        place, sign = self._sympy(point[0]) if point else None, 1 if limit.name in ("+", "oo") else -1
+        distance, moving = sympy.Dummy(positive=True), self.symbols[x.name]
+        position = sign * distance if place is None else place + distance
+        expression = to_sympy(body, {**self.symbols, x.name: position}).doit(conds="none")
+        if powers := _powers(expression, distance):
+            # SymPy cannot order exponents that hold parameters, so the sample points do.
+            shown, op = {power: self.arranger.term(power) for power in powers}, ">" if place is None else "<"
+            best = [
+                p for p in powers if all(self._may_hold(relation(shown[p], op, shown[o])) for o in powers if o != p)
+            ]
+            if not best:
+                raise NoClosedForm("no one term outweighs the others everywhere that the givens allow")
+            summands = sympy.Add.make_args(sympy.expand_mul(expression, deep=False))
+            lead = sympy.Add(*(summand for summand in summands if best[0] in _powers(summand, distance)))
+        elif place is None:
+            lead = expression.subs(distance, 1 / distance).as_leading_term(distance).subs(distance, 1 / distance)
+        else:
+            lead = expression.as_leading_term(distance)
+        far = sympy.Symbol(x.name, positive=True) if limit.name == "oo" or place == 0 else moving
+        return self._neat(lead.subs(distance, sign * far if place is None else far - place))
+
+
+def _powers(expression: Any, x: Any) -> dict[Any, Any]:
+    """For a sum of powers of a positive x, the weight of each exponent; for anything else, nothing."""
+    powers: dict[Any, Any] = {}
+    for summand in sympy.Add.make_args(sympy.expand_mul(expression, deep=False)):
+        power = x * summand.diff(x) / summand
+        power = sympy.cancel(power) if power.has(x) else power
+        if power.has(x):
+            return {}
+        powers[power] = powers.get(power, 0) + summand.subs(x, 1)
+    return powers
+
+
+def _shown_first(term: Term) -> Iterator[Term]:
+    """The leaves as the author wrote them: a definition's arguments and not its body."""
+    if not term.args:
+        yield term
+    for arg in term.args[term.op == "named" or term.op in BINDERS :]:
+        yield from _shown_first(arg)
+
+
+def _solutions(expression: Any, symbol: Any) -> list[Any]:
+    top = sympy.together(expression).as_numer_denom()[0]
+    if top.is_polynomial(symbol):
+        return sorted(sympy.roots(top, symbol, cubics=False, quartics=False), key=sympy.default_sort_key)
+    try:
+        return list(sympy.solve(top, symbol, check=False, simplify=False, rational=None))
+    except NotImplementedError:
+        return []

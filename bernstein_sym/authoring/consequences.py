@@ -1,0 +1,85 @@
+"""What counts as following from cited steps: a sum of their multiples, or a short search that needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ..kernel.facts import Fact
+from ..kernel.logic import cut, tautology
+from ..kernel.ratio import Ratio
+from ..kernel.terms import NULL, RELATIONS, Term, difference, relation
+from ..search.context import Context
+from ..search.effort import QUICK, ROUTINE, Stuck, attempt
+from ..search.forms import coefficients, constant, degree, is_zero
+from ..search.signs import Shape, conjuncts, evident, plus, shape_of, times
+from .reasons import shortened
+
+MAX_COMBINATIONS = 200
+MAX_SEARCHED = 6  # of the combinations whose remainder is not evident
+
+
+def follows(context: Context, claim: Term, facts: Sequence[Fact], source: str) -> Fact:
+    """Derive the claim from the facts by routine steps. A proof that does without them all does not count."""
+    known = [part for fact in facts for part in conjuncts(fact)]
+    if same := next((fact for fact in (*facts, *known) if fact.claim is claim), None):
+        return same
+    if claim.op == "and":
+        return tautology(claim, [follows(context, part, facts, source) for part in claim.args])
+    if claim.op in RELATIONS and (found := attempt(_by_adding, context, claim, known)):
+        return found
+    claims = [fact.claim for fact in facts]
+    found = attempt(context.given(*claims).prove, claim, ROUTINE)
+    if found is None or found.givens.isdisjoint(claims):
+        raise Stuck(f"{source} gives {' and '.join(map(shortened, claims))}, which does not lead to the claim")
+    return cut(found, [fact for fact in facts if fact.claim in found.givens])
+
+
+def _by_adding(context: Context, claim: Term, facts: Sequence[Fact]) -> Fact | None:
+    gap = context.simplify(difference(claim)).ratio
+    forms = [(fact, context.simplify(difference(fact.claim)).ratio) for fact in facts if fact.claim.op in RELATIONS]
+    unsettled = []
+    for shapes, rest in islice(_combinations(context, claim.op, gap, forms), MAX_COMBINATIONS):
+        if plus(*shapes, *([] if is_zero(rest) else [context.signs.of(rest)])).fits(claim.op):
+            return context.via(claim, *shapes)
+        unsettled.append((rest, shapes))
+    for rest, shapes in sorted(unsettled, key=lambda pair: pair[0].term.size)[:MAX_SEARCHED]:
+        op = f"{claim.op[0]}=" if plus(*shapes).strict else claim.op
+        if claim.op != "!=" and (remainder := context.show(relation(rest.term, op, 0), ROUTINE)):
+            return context.via(claim, *shapes, shape_of(remainder))
+    return None
+
+
+def _combinations(
+    context: Context, op: str, gap: Ratio, forms: Sequence[tuple[Fact, Ratio]]
+) -> Iterator[tuple[list[Shape], Ratio]]:
+    """Multiples of the facts that have the right sign, with what they leave of the gap. Each removes an atom."""
+    for place, (fact, form) in enumerate(forms):
+        for multiplier in _multipliers(gap, form):
+            if shape := _multiple(context, op, fact, multiplier):
+                rest, others = gap - multiplier * form, [*forms[:place], *forms[place + 1 :]]
+                if not is_zero(rest):
+                    yield from (([shape, *more], left) for more, left in _combinations(context, op, rest, others))
+                yield [shape], rest
+
+
+def _multipliers(gap: Ratio, form: Ratio) -> list[Ratio]:
+    if is_zero(form) or is_zero(gap):
+        return [constant(1), constant(-1)] if is_zero(form) and is_zero(gap) else []
+    found = [gap / form] if len((gap / form).top) < max(len(gap.top), 2) else []
+    for atom in reversed(form.atoms):
+        if degree(gap, atom) == degree(form, atom) > 0:
+            found.append(coefficients(gap, atom)[-1] / coefficients(form, atom)[-1])
+    return list({multiplier.term: multiplier for multiplier in found}.values())
+
+
+def _multiple(context: Context, op: str, fact: Fact, multiplier: Ratio) -> Shape | None:
+    known, allowed = shape_of(fact), RELATIONS[op] | NULL
+    if known.signs == NULL:
+        return times(evident(multiplier.term), known)
+    shape = times(context.signs.of(multiplier), known)
+    if shape.signs & ~allowed and known.direction and op[0] in "<>":
+        wanted = relation(multiplier.term, ">=" if (known.direction > 0) == (op[0] == ">") else "<=", 0)
+        sign = context.show(wanted, ROUTINE if multiplier.term.size < 12 else QUICK)
+        shape = times(shape_of(sign), known) if sign else shape
+    return None if shape.signs & ~allowed else shape

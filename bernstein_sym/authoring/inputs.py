@@ -1,0 +1,94 @@
+"""Read and check what an author passes to a step, so that a mistake fails on its own line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+from ..kernel.statement import Statement, Verdict
+from ..kernel.terms import Term
+from ..syntax import reading
+from ..syntax.definitions import Definition
+from .registry import record, visible_definitions
+from .steps import Argument, Step, StepError, closed_form_of
+
+UNSETTLED = ("e",)  # whether this is a variable or Euler's number is settled when the givens are read
+# Each may add hypotheses and a default argument: (statement, by, what the author passed) -> (statement, by).
+COMPLETIONS: list[Callable[[Statement, Argument | None, list[Any]], tuple[Statement, Argument | None]]] = []
+
+
+def listed(items: Any) -> list[Any]:
+    """One item may stand for a list of one."""
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+
+
+def _plain(item: Any) -> Any:
+    if isinstance(item, Step):
+        return closed_form_of(item)
+    if isinstance(item, Definition):
+        return item()
+    return item.term if isinstance(getattr(item, "term", None), Term) else item
+
+
+def term_of(item: Any, variables: Collection[str] = ()) -> Term:
+    """A number-valued term from text, SymPy, a whole number or a derived step."""
+    return reading.term_of(_plain(item), visible_definitions(), variables=variables)
+
+
+def formula_of(item: Any) -> Term:
+    return reading.formula_of(_plain(item), visible_definitions())
+
+
+def variable_of(item: Any) -> Term:
+    term = term_of(item, UNSETTLED)
+    if term.op != "variable":
+        raise StepError(f"expected a variable, not {item!r}")
+    return term
+
+
+def statement_of(claim: Any, given: Any, integers: Any, sources: Iterable[Any] = ()) -> Statement:
+    """If the claim was built from `sources`, the assumptions of their SymPy symbols count too."""
+    givens = listed(given)
+    if any(isinstance(item, Step) for item in (claim, *givens)):
+        raise StepError("a step is no formula: list the steps that this one rests on in using=[...]")
+    statement = reading.statement_of(_plain(claim), list(map(_plain, givens)), listed(integers), visible_definitions())
+    if symbolic := list(filter(reading.is_sympy, sources)):
+        from ..syntax.sympy_bridge import with_assumptions
+
+        return with_assumptions(statement, [*symbolic, *filter(reading.is_sympy, givens)])
+    return statement
+
+
+def text_of(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise StepError(f"{name} must be text, not {value!r}")
+    return " ".join(value.split())
+
+
+def steps_in(using: Any) -> tuple[Step, ...]:
+    steps = listed(using)
+    for step in steps:
+        if not isinstance(step, Step):
+            raise StepError(f"expected a step made by lemma, derive, chain or assume, not {step!r}")
+        if step.expect is not Verdict.PROVED:
+            raise StepError(f"{step!r} is expected to be {step.expect}, so nothing can rest on it")
+    return tuple(steps)
+
+
+def verdict_of(expect: object) -> Verdict:
+    choices = [verdict.value for verdict in Verdict if verdict is not Verdict.OPEN]
+    if expect not in choices:
+        raise StepError(f"expect must be one of {', '.join(choices)}, not {expect!r}")
+    return Verdict(str(expect))
+
+
+def make_step(
+    statement: Statement, passed: list[Any], by: Argument | None, using: Any = (), why: str = "", **fields: Any
+) -> Step:
+    """Complete, check and record a step. `passed` holds the author's own objects, from which it was read."""
+    for complete in COMPLETIONS:
+        statement, by = complete(statement, by, passed)
+    if by is not None:
+        by.fit(statement)
+    used = dict.fromkeys((*(by.cites if by else ()), *steps_in(using)))
+    return record(statement=statement, by=by, using=tuple(used), why=text_of("why", why), **fields)

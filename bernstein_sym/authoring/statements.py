@@ -1,0 +1,117 @@
+"""The steps that an author states: lemmas, chains, printed decimals and assumptions."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from ..kernel.statement import Statement
+from ..kernel.terms import Term, apply, relation
+from ..syntax.text import read_term
+from .arguments import Links, argument_of
+from .inputs import UNSETTLED, listed, make_step, statement_of, steps_in, term_of, text_of, verdict_of
+from .steps import Argument, Kind, Step, StepError
+
+_DECIMAL = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,4})?")
+_LINK_RELATIONS = {"=": "==", "==": "==", "<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">="}
+
+
+def lemma(
+    claim: Any,
+    *,
+    given: Any = (),
+    integers: Any = (),
+    by: Any = None,
+    using: Any = (),
+    why: str = "",
+    expect: str = "proved",
+) -> Step:
+    """State that the claim is defined and true wherever the givens hold.
+
+    Without `by`, search finds the proof, and may use the steps in `using`. With `by`, that argument is what is
+    checked. A step with `expect="refuted"` passes when it has a counterexample.
+    """
+    givens = listed(given)
+    statement = statement_of(claim, givens, integers)
+    return make_step(statement, [claim, *givens], argument_of(by), using, why, expect=verdict_of(expect))
+
+
+def assume(claim: Any, *, source: str, given: Any = (), integers: Any = (), why: str = "") -> Step:
+    """Cite a result without proof. Every step that rests on it says so."""
+    if not text_of("source", source):
+        raise StepError("source must say where the result is proved")
+    givens = listed(given)
+    statement = statement_of(claim, givens, integers)
+    return make_step(statement, [claim, *givens], None, why=why, kind=Kind.ASSUMED, source=text_of("source", source))
+
+
+def printed(value: Any, decimal: str, *, why: str = "", expect: str = "proved") -> Step:
+    """State that a decimal is the value, rounded or cut off: it errs by less than one unit of its last place."""
+    if not isinstance(decimal, str):
+        raise StepError(f'write the decimal in quotes, as "{decimal}": its last digits say how precise it is')
+    decimal = decimal.strip().replace("−", "-")
+    if not _DECIMAL.fullmatch(decimal):
+        raise StepError(f'expected a decimal such as "0.0125" or "1.25e-2", not {decimal!r}')
+    quantity = term_of(value)
+    if quantity.variables:
+        raise StepError(f"only a number can be printed: give a value to {', '.join(sorted(quantity.variables))}")
+    claim = relation(apply("Abs", quantity - read_term(decimal)), "<", _tolerance(decimal))
+    fields = {"kind": Kind.PRINTED, "expect": verdict_of(expect), "closed_form": quantity, "decimal": decimal}
+    return make_step(Statement(claim), [], None, (), why, **fields)
+
+
+def _tolerance(decimal: str) -> Term:
+    """One unit of the last place; for a whole number that ends in zeros, half a unit of its last other digit."""
+    if re.fullmatch(r"-?[0-9]*[1-9]0+", decimal):
+        return read_term("5" + "0" * (len(decimal) - len(decimal.rstrip("0")) - 1))
+    place = int(Decimal(decimal).as_tuple().exponent)
+    return read_term(f"1e{place}" if "e" in decimal.lower() else f"{Decimal((0, (1,), place)):f}")
+
+
+def chain(first: Any, *links: Any, given: Any = (), integers: Any = (), using: Any = (), why: str = "") -> Step:
+    """State a calculation: `chain(a, ("<=", b, "the reason"), ("==", c))` shows  a <= c.
+
+    After its relation and term, a link may hold a sentence, an argument, and steps that it uses. Each link is a
+    step of its own.
+    """
+    if not links:
+        raise StepError('a chain needs a link after its first term, such as ("<=", "x + 1")')
+    parsed = [_read_link(link) for link in links]
+    ops, givens, shared = [link[0] for link in parsed], listed(given), steps_in(using)
+    passed = [first, *(link[1] for link in links), *givens]
+    terms = [term_of(first, UNSETTLED), *(link[1] for link in parsed)]
+    claims = [relation(left, op, right) for left, op, right in zip(terms, ops, terms[1:], strict=False)]
+    overall = relation(terms[0], _overall_relation(ops), terms[-1])
+    # The links are read together, so that they agree on the givens that SymPy's symbols bring.
+    whole = statement_of(apply("and", overall, *claims), givens, integers, passed)
+    steps = [
+        make_step(Statement(claim, whole.givens, whole.integers), passed, by, (*used, *shared), reason, kind=Kind.LINK)
+        for claim, (_, _, reason, by, used) in zip(whole.claim.args[1:], parsed, strict=True)
+    ]
+    parts = tuple((f"[{place}]", step) for place, step in enumerate(steps, 1))
+    statement = Statement(whole.claim.args[0], whole.givens, whole.integers)
+    return make_step(statement, passed, Links(tuple(steps)), shared, why, kind=Kind.CHAIN, parts=parts)
+
+
+def _read_link(link: Any) -> tuple[str, Term, str, Argument | None, tuple[Step, ...]]:
+    if not isinstance(link, tuple | list) or len(link) < 2 or not isinstance(link[0], str):
+        raise StepError(f'a link is a relation, a term and optionally a reason, as in ("<=", "x + 1"), not {link!r}')
+    op, term, *rest = link
+    if op.strip() not in _LINK_RELATIONS:
+        raise StepError(f"a link's relation is one of <, <=, ==, >=, >, not {op!r}")
+    extras = [item for extra in rest for item in listed(extra)]
+    reason = " ".join(item for item in extras if isinstance(item, str))
+    by = argument_of([item for item in extras if isinstance(item, Argument)])
+    used = steps_in(item for item in extras if not isinstance(item, str | Argument))
+    return _LINK_RELATIONS[op.strip()], term_of(term, UNSETTLED), reason, by, used
+
+
+def _overall_relation(ops: list[str]) -> str:
+    directions = {op[0] for op in ops} - {"="}
+    if len(directions) > 1:
+        raise StepError("this chain goes both up and down, so it shows nothing about its ends")
+    if not directions:
+        return "=="
+    direction = directions.pop()
+    return direction if direction in ops else f"{direction}="

@@ -1,0 +1,1 @@
+"""The library: the mathematics, one result a file."""
