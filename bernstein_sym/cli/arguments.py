@@ -43,6 +43,10 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _folder(text: str) -> Path:
+    return Path(text).absolute()
+
+
 def _givens(command: ArgumentParser) -> None:
     repeated: dict[str, Any] = {"action": "append", "default": []}
     command.add_argument("-g", "--given", metavar="G", help='a hypothesis, such as "x > -1"; may be repeated', **repeated)
@@ -81,7 +85,7 @@ def parser() -> ArgumentParser:
     check.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
     _timeout(check, "each step (default: 10)")
     check.add_argument("-j", "--jobs", type=_count, metavar="N", help="the number of workers (default: every core)")
-    check.add_argument("--certificates", type=Path, metavar="FOLDER", help="keep certificates here, and replay them")
+    check.add_argument("--certificates", type=_folder, metavar="FOLDER", help="keep certificates here, and replay them")
     check.add_argument("--hunt", action="store_true", default=None, help="also test each proved step numerically")
     check.add_argument("--json", action="store_true", help="print one JSON object for each step, and nothing else")
     check.add_argument("--junit", type=Path, metavar="FILE", help="also write a JUnit XML report")

@@ -82,7 +82,8 @@ def check_command(options: Namespace) -> int:
     stream = sys.stderr if options.json else sys.stdout
     for remark in found.skipped if options.verbose else ():
         say(str(remark), lead=f"{'skipped':10}", colour=YELLOW, stream=stream)
-    notable = [checked for checked in results if not checked.ok or checked.warnings]
+    explained = {name for checked in results if not checked.ok for name in checked.blocks}
+    notable = [c for c in results if c.warnings or (not c.ok and not (c.is_blocked and c.entry.name in explained))]
     for checked in () if options.json else notable:
         say(terminal.message(checked), lead="\nwarning: " if checked.ok else "\n", colour=YELLOW)
     complain_of(found)

@@ -10,7 +10,7 @@ from ..authoring.steps import Step
 from ..kernel.errors import InvalidCertificate
 from ..report import machine, terminal
 from ..results import Result, replayed
-from ..running.entries import Checked, Entry
+from ..running.entries import Checked, Entry, shown_path
 from ..running.files import read_certificate, write_whole
 from ..running.proving import prove_statement
 from ..running.settings import DEFAULT_TIMEOUT
@@ -44,7 +44,7 @@ def prove_command(options: Namespace) -> int:
 
 def replay_command(options: Namespace) -> int:
     try:
-        result = call(_replay, options.file, timeout=options.timeout or DEFAULT_TIMEOUT)
+        result = call(_replay, options.file.absolute(), timeout=options.timeout or DEFAULT_TIMEOUT)
     except (InvalidCertificate, WorkerFailed) as error:
         complain(f"{options.file} establishes nothing: {error}")
         return UNEXPECTED
@@ -56,6 +56,6 @@ def _replay(file: Path) -> Result:
     certificate = read_certificate(file)
     claim, given, integers = (certificate.get(field) for field in ("claim", "given", "integers"))
     if not (isinstance(given, list) and isinstance(integers, list)) or {*map(type, [claim, *given, *integers])} != {str}:
-        raise ReadError(f"{file}: a certificate has its statement as text, in `claim`, `given` and `integers`")
+        raise ReadError(f"{shown_path(file)}: a certificate has its statement as text, in `claim`, `given` and `integers`")
     theorem = replayed(statement_of(claim, given, integers), certificate)
     return Result(theorem.statement, theorem.verdict, point=theorem.witness)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from decimal import ROUND_DOWN, Context, Decimal
 
@@ -26,7 +27,7 @@ def evidence(step: Step, result: Result) -> list[str]:
     if result.verdict is Verdict.VACUOUS:
         return ["The givens contradict each other: no point meets them all."]
     if result.verdict is Verdict.OPEN:
-        return [f"Neither a proof nor a counterexample was found: {result.reason.rstrip('.') or 'search gave up'}."]
+        return [_sentence(result.reason or "neither a proof nor a counterexample was found")]
     if result:
         return []
     with precision(_BITS):
@@ -35,8 +36,13 @@ def evidence(step: Step, result: Result) -> list[str]:
             return [f"The value is {_shown(unfold(step.closed_form), digits) or 'different'}, not {step.decimal}."]
         describe = _false_part if result.verdict is Verdict.REFUTED else _undefined_part
         found = describe(step.statement.claim, result.point)
-    sentence = (at + found if at else found[0].upper() + found[1:]) + ("" if found.endswith("...") else ".")
-    return [sentence, *([f"It {result.holds_where.removeprefix('it ').rstrip('.')}."] if result.holds_where else [])]
+    return [_sentence(at + found), *([_sentence(result.holds_where)] if result.holds_where else [])]
+
+
+def _sentence(text: str) -> str:
+    """With a capital, unless it starts with a formula, and a full stop."""
+    starts_with_word = re.match(r"[a-z]{2,} [a-z]", text)
+    return (text[0].upper() + text[1:] if starts_with_word else text) + ("" if text.endswith(".") else ".")
 
 
 def _false_part(claim: Term, point: Mapping[str, Term]) -> str:

@@ -13,7 +13,7 @@ from ..running.entries import Checked, Collection, Remark
 from ..syntax.printer import to_text
 from . import terminal
 
-_NOT_XML = "[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]"
+_NOT_TEXT = "[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]"  # what XML cannot hold
 
 
 def json_line(checked: Checked) -> str:
@@ -60,14 +60,14 @@ def junit(results: Sequence[Checked], found: Collection) -> str:
         tally(suite)
     tally(root)
     indent(root)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + re.sub(_NOT_XML, "\ufffd", tostring(root, "unicode")) + "\n"
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + re.sub(_NOT_TEXT, "\ufffd", tostring(root, "unicode")) + "\n"
 
 
 def annotation(level: str, title: str, remark: Remark) -> str:
     """A workflow command that GitHub Actions shows at the file and line."""
 
     def data(text: str) -> str:
-        return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+        return re.sub(_NOT_TEXT, " ", text).replace("%", "%25").replace("\n", "%0A")
 
     def value(text: str) -> str:
         return data(text).replace(":", "%3A").replace(",", "%2C")

@@ -35,6 +35,7 @@ class Checked:
     objection: str = ""  # why the step fails although its verdict is the expected one
     warnings: tuple[str, ...] = ()
     blocks: tuple[str, ...] = ()  # the steps that rest on this one, if it is not proved
+    is_blocked: bool = False  # it uses a step that is not proved
 
     @property
     def ok(self) -> bool:

@@ -10,22 +10,24 @@ from typing import Any
 
 from ..kernel.errors import BernsteinError
 from ..syntax.errors import ReadError
+from .entries import shown_path
 
 MAX_CERTIFICATE_BYTES = 100_000_000
 
 
 def read_certificate(file: Path) -> dict[str, Any]:
+    name = shown_path(file)
     try:
         with file.open("rb") as stream:
             if os.fstat(stream.fileno()).st_size > MAX_CERTIFICATE_BYTES:
-                raise ReadError(f"{file}: a certificate may have {MAX_CERTIFICATE_BYTES:,} bytes")
+                raise ReadError(f"{name}: a certificate may have {MAX_CERTIFICATE_BYTES:,} bytes")
             certificate = json.load(stream)
     except OSError as error:
-        raise ReadError(f"{file}: {error.strerror}") from None
+        raise ReadError(f"{name}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
-        raise ReadError(f"{file}: cannot be read as JSON: {error}") from None
+        raise ReadError(f"{name}: cannot be read as JSON: {error}") from None
     if not isinstance(certificate, dict):
-        raise ReadError(f"{file}: a certificate is a JSON object")
+        raise ReadError(f"{name}: a certificate is a JSON object")
     return certificate
 
 

@@ -33,6 +33,8 @@ def check(
 def judge(entry: Entry, checker: Checker) -> Checked:
     step, result = entry.step, checker.result(entry.step)
     if not result:
+        if not all(checker.results[lemma] for lemma in step.using):
+            return Checked(entry, result, is_blocked=True)
         return Checked(entry, result, blocks=tuple(map(checker.name, _resting_on(step, checker))))
     warnings = [f"Its proof does not use {checker.name(step.using[place])}." for place in result.unused_lemmas]
     if result.example is None:

@@ -1,0 +1,62 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from bernstein_sym import prove
+
+SOURCE = """from bernstein_sym import *
+line = lemma("exp(x) >= 1 + x", given=["x >= 0"], by=monotone("x", start=0))
+slip = lemma("exp(x) <= 1 + x", expect="refuted")
+"""
+KEEP = ("check", "a.py", "--certificates", "kept")
+
+
+def contents():
+    return {file: (file.read_text(), file.stat().st_ino) for file in Path("kept").iterdir()}
+
+
+@pytest.fixture
+def kept(project, command):
+    project({"a.py": SOURCE})
+    assert command(*KEEP).status == 0
+    return contents()
+
+
+def test_a_second_run_only_replays(kept, command):
+    assert len(kept) == 2
+    assert command(*KEEP).status == 0
+    assert contents() == kept
+    assert all(command("replay", file).status == 0 for file in kept)
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"version": 1, "verdict": "proved", "proof": {}}', "swap"])
+def test_a_damaged_certificate_means_a_new_search(kept, command, damage):
+    for file, other in zip(kept, reversed(kept), strict=True):
+        file.write_text(kept[other][0] if damage == "swap" else damage)
+    assert command(*KEEP).status == 0
+    assert {file: file.read_text() for file in kept} == {file: text for file, (text, _) in kept.items()}
+
+
+@pytest.mark.parametrize(("old", "new"), [(">= 1 + x", ">= 2 + x"), ("start=0", "start=1")])
+def test_an_old_proof_hides_neither_a_changed_claim_nor_a_wrong_argument(kept, project, command, old, new):
+    project({"a.py": SOURCE.replace(old, new)})
+    assert command(*KEEP, "--timeout", "2").status == 1
+
+
+def test_a_planted_proof_does_not_hide_contradictory_givens(project, command):
+    row = {"claim": "x**2 >= 0", "given": ["x > 1", "x < 0"]}
+    project({"c.jsonl": json.dumps({**row, "expect": "vacuous"})})
+    command("check", "c.jsonl", "--certificates", "kept")
+    (file,) = contents()
+    project({"c.jsonl": json.dumps(row), file: json.dumps(prove("x**2 >= 0").certificate)})
+    assert "is vacuous" in command("check", "c.jsonl", "--certificates", "kept").out
+
+
+def test_two_runs_at_once_leave_a_sound_folder(project, python, command):
+    project({"c.jsonl": "\n".join(json.dumps({"claim": f"x**2 + {n % 20} >= 0"}) for n in range(60))})
+    with ThreadPoolExecutor() as threads:
+        runs = [threads.submit(python, "-m", "bernstein_sym", "check", "c.jsonl", "--certificates", "kept") for _ in "12"]
+    assert [run.result().returncode for run in runs] == [0, 0]
+    assert [command("replay", file).status for file in contents()] == [0] * 20
