@@ -16,11 +16,13 @@ from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
 from ..kernel.terms import FALSE, Term, number, subterms, unfold, variable
 from ..syntax.printer import to_text
+from .boxes import as_written
 from .cloud import PRECISION
 from .context import FUELS, Context
-from .effort import FULL, ROUTINE, Deadline, OutOfTime, Pause, Stuck
+from .effort import FULL, QUICK, ROUTINE, Deadline, OutOfTime, Pause, Stuck
 from .lemmas import conclusion
 from .numbers import exact
+from .refute import find_witness
 
 Argument: TypeAlias = Callable[[Context, Term], Fact]
 
@@ -75,7 +77,7 @@ class _Search:
     def run(self) -> Theorem | None:
         context, exhausted = self._context, False
         for thoroughness, allowance in enumerate(TURNS):
-            if theorem := self._witness(thoroughness):
+            if theorem := find_witness(self._statement, context, thoroughness):
                 return theorem
             context.deadline.steps = allowance
             try:
@@ -88,9 +90,6 @@ class _Search:
                 context.deadline.steps = inf
         return None
 
-    def _witness(self, thoroughness: int) -> Theorem | None:
-        return None
-
     def _proof(self) -> Theorem | None:
         statement, context = self._statement, self._context
         *domain, goal = statement.obligations(Verdict.PROVED, {})
@@ -99,7 +98,10 @@ class _Search:
                 return conclude(statement, Verdict.VACUOUS, [absurd])
             try:
                 facts = [context.prove(condition, fuel) for condition in domain]
-                facts.append(context.close(self._argument(context, goal)) if self._argument else context.need(goal, fuel))
+                if self._argument:
+                    facts.append(context.close(self._argument(context, goal)))
+                else:
+                    facts.append(context.show(goal, fuel) or as_written(context, goal, fuel) or context.need(goal, fuel))
                 return conclude(statement, Verdict.PROVED, facts)
             except (Stuck, InvalidCertificate) as obstacle:
                 self._obstacle = obstacle

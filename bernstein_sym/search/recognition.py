@@ -1,0 +1,120 @@
+"""Plain exact numbers that lie near an approximate one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from flint import arb, fmpq, fmpz_mat
+
+from ..kernel.functions import HALF, exp, log
+from ..kernel.terms import ONE, PI, E, Term, apply, number, total
+
+from .numbers import exact, simplest_between
+from .values import Values
+
+MAX_WRITTEN_OUT = 9  # a number with more zeros than this is written with a power of ten
+MAX_DECADE = 300
+LOG_2, ROOT_2 = log(number(2)), apply("sqrt", 2)
+
+
+def decade(value: arb) -> int:
+    """About the exponent of the leading digit of a number that is not zero."""
+    return int(exact(abs(value.mid()).log_base(10)).floor())
+
+
+def scientific(digits: int, exponent: int) -> Term:
+    """digits * 10**exponent."""
+    while digits and digits % 10 == 0:
+        digits, exponent = digits // 10, exponent + 1
+    if not digits or abs(exponent) <= MAX_WRITTEN_OUT + len(str(digits)):
+        return number(digits * fmpq(10) ** exponent) if digits else number(0)
+    power = number(10) ** exponent
+    return power if digits == 1 else -power if digits == -1 else digits * power
+
+
+def roundings(value: arb, most: int) -> Iterator[Term]:
+    """The number rounded both ways to one digit, to two, and so on."""
+    if value.mid().is_zero():
+        yield number(0)
+        return
+    top = decade(value)
+    for exponent in range(top, top - most, -1):
+        scaled = exact(value.mid() / arb(10) ** exponent)
+        for digits in sorted((scaled.floor(), scaled.ceil()), key=lambda whole: abs(whole - scaled)):
+            yield scientific(int(digits), exponent)
+
+
+def _times(factor: fmpq, term: Term) -> Term:
+    if term is ONE or factor < 0:
+        return number(factor) if term is ONE else -_times(-factor, term)
+    top = term if factor.p == 1 else factor.p * term
+    return top if factor.q == 1 else top / factor.q
+
+
+def _multiple(unit: Term) -> tuple[Callable[[arb], arb], Callable[[fmpq], Term]]:
+    return (lambda value: value / Values()[unit]), (lambda factor: _times(factor, unit))
+
+
+# Each pair takes a number to one that may be a plain fraction, and that fraction back to a term.
+_SHAPES: tuple[tuple[Callable[[arb], arb], Callable[[fmpq], Term]], ...] = (
+    _multiple(ONE),
+    (lambda v: v * abs(v), lambda r: apply("sqrt", r) if r > 0 else -apply("sqrt", -r)),
+    (arb.exp, lambda r: log(number(r))),
+    (arb.log, lambda r: E if r == 1 else exp(number(r))),
+    *map(_multiple, (PI, LOG_2, E, 1 / E, 1 / PI, 1 / LOG_2)),
+    (lambda v: v**3 if v > 0 else arb("nan"), lambda r: number(r) ** fmpq(1, 3)),
+    (lambda v: v * abs(v) / arb.pi(), lambda r: apply("sqrt", _times(abs(r), PI))),
+    (lambda v: v * abs(v) * arb.pi(), lambda r: apply("sqrt", number(abs(r)) / PI)),
+    *map(_multiple, (PI**2, 1 / PI**2, log(number(3)), E**2)),
+)
+_UNITS = (E, LOG_2, PI, 1 / E, 1 / PI, 1 / LOG_2, log(number(3)), E**2, exp(HALF), PI**2, 1 / PI**2, 1 / E**2)
+
+
+def _relation(values: list[arb], bits: int) -> list[int] | None:
+    """Small whole numbers that make a combination of the values vanish, if there are any that chance does not explain."""
+    size = len(values)
+    rows = [[int(i == j) for j in range(size)] + [exact(v * 2**bits).floor()] for i, v in enumerate(values)]
+    found = [int(entry) for entry in fmpz_mat(rows).lll().tolist()[0][:size]]
+    return found if found[0] and sum(abs(k).bit_length() + 1 for k in found) <= 0.7 * bits - 4 else None
+
+
+def _combinations(value: arb, bits: int) -> Iterator[Term]:
+    """Roots of quadratics, and (a + b*u)/(c + d*u) for a well-known constant u."""
+    if found := _relation([value**2, value, arb(1)], bits):
+        a, b, c = found
+        if (radicand := fmpq(b * b - 4 * a * c, 4 * a * a)) > 0:
+            yield from (number(fmpq(-b, 2 * a)) + root for root in (apply("sqrt", radicand), -apply("sqrt", radicand)))
+    constants = Values()
+    for unit in _UNITS:
+        if (found := _relation([value, constants[unit], arb(1)], bits)) and found[1]:
+            yield _linear(fmpq(-found[1], found[0]), unit, fmpq(-found[2], found[0]))
+    for unit in _UNITS[:3]:
+        if found := _relation([value * constants[unit], value, constants[unit], arb(1)], bits):
+            d, c, b, a = (fmpq(k if found[0] > 0 else -k) for k in found)
+            yield _linear(-b, unit, -a) / _linear(d, unit, c)
+
+
+def _linear(slope: fmpq, unit: Term, offset: fmpq) -> Term:
+    parts = [(factor, term) for factor, term in ((slope, unit), (offset, ONE)) if factor]
+    parts.sort(key=lambda part: part[0] < 0)
+    return total(_times(k, term) if k > 0 else -_times(-k, term) for k, term in parts)
+
+
+def closed_forms(low: arb, high: arb) -> Iterator[Term]:
+    """Closed forms between two close numbers, of those that are too plain to lie there by chance."""
+    if not low * high > 0:
+        yield number(0)
+        return
+    if abs(decade(low)) > MAX_DECADE:
+        return
+    span = low.union(high)
+    bits = min(span.rel_accuracy_bits(), 200)
+    for forward, back in _SHAPES:
+        ends = forward(low), forward(high)
+        if all(end.is_finite() and abs(end) < 2**bits and abs(end) > 2.0**-bits for end in ends):
+            fraction = simplest_between(*ends)
+            plain = fraction.p.bit_length() + fraction.q.bit_length() <= 0.75 * bits
+            if plain and Values()[term := back(fraction)].overlaps(span):
+                yield term
+    if bits > 20:
+        yield from (term for term in _combinations(span.mid(), bits) if Values()[term].overlaps(span))

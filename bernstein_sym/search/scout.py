@@ -1,0 +1,238 @@
+"""Looks for a point where a statement fails: at plain points, at many scales, along lines and down slopes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from flint import arb
+
+from ..kernel.balls import precision
+from ..kernel.domain import conditions
+from ..kernel.normal import derivative, normal
+from ..kernel.statement import Statement, Theorem, Verdict
+from ..kernel.terms import RELATIONS, ZERO, Term, difference, substitute, subterms
+
+from .context import Context
+from .effort import QUICK, attempt
+from .minima import Score, descended, narrowed
+from .recognition import closed_forms
+from .region import NO_STEP, Point, Region, Setting, is_exact, moved, turning_terms
+from .solving import zeros
+from .values import NO, Values
+from .witnesses import Witnesses, confirmed, digits_needed, seeming_verdict
+
+UNUSABLE: Score = (math.inf, 0.0)
+MAX_UNCONFIRMED = 6
+NEARLY_TIGHT = 1e-3
+
+
+class Plan(NamedTuple):
+    probes: int
+    bits: int
+    density: int  # of the points along a line
+    reaches: tuple[float, ...]  # the usual numbers of decades that random points cover
+
+
+PLANS = {
+    1: Plan(260, 128, 1, (1, 3, 8)),
+    2: Plan(4000, 256, 3, (0.7, 1.5, 3, 8, 30)),
+    3: Plan(20_000, 640, 10, (0.7, 1.5, 3, 8, 30, 300)),
+}
+
+
+class _Finished(Exception):
+    """A refutation is in hand, or the probes are spent."""
+
+
+class Scout:
+    def __init__(self, statement: Statement, context: Context, thoroughness: int) -> None:
+        self._statement, self._context, self._plan = statement, context, PLANS[thoroughness]
+        self._thorough, self._random, self._left = thoroughness > 1, Random(thoroughness), self._plan.probes
+        self._formulas = (statement.goal, *conditions(statement.goal), *statement.hypotheses)
+        self.region = Region(context, statement.variables, self._formulas)
+        self.witnesses = Witnesses(statement, context, self.region)
+        self._constants = Values()
+        self._aim = statement.goal  # the formula whose margin is made small
+        self._solved: set[tuple[Term, Term]] = set()
+        self._exact_scores: dict[tuple[Term, ...], Score] = {}
+        self.found: Theorem | None = None
+        self.held = 0  # the number of probes at which the claim held
+        self.closest: tuple[Score, Point] | None = None
+
+    def run(self, leads: Sequence[Point] = ()) -> Theorem | None:
+        with precision(self._plan.bits + 2 * digits_needed(self._statement)), suppress(_Finished):
+            for part in subterms(*self._formulas):
+                if not part.variables:
+                    self._constants[part]
+            for lead in leads:
+                self._probe(lead)
+            self._explore()
+        return self.found
+
+    def _explore(self) -> None:
+        region, plainest = self.region, self.region.plainest()
+        if self._probe(plainest) == UNUSABLE and self._thorough:
+            self._ask_kernel(plainest)
+        if len(region.free) <= 1:
+            for start in dict.fromkeys([plainest, *(self._draw(0) for _ in range(4 * len(region.axes) - 4))]):
+                self._along_every_line(start, 4 * self._plan.density if self._thorough else 1)
+            return
+        share = self._plan.probes // (16 if self._thorough else 4)
+        starts = sorted(((self._probe(p), i, p) for i, p in enumerate(self._draw(0) for _ in range(share))))
+        self._best_of(share)
+        self._along_every_line(plainest if self._probe(plainest)[0] == 0 else starts[0][2], 1)
+        while True:
+            self._aim = self._statement.goal
+            self._along_every_line(self._descend(self._best_of(4 * self._plan.density)), 1)
+            self._along_every_line(self._draw(0), 1)
+            self._best_of(share // 2)
+
+    def _draw(self, reach: float) -> Point:
+        return self.region.draw(self._random, reach, self._constants)
+
+    def _best_of(self, count: int) -> Point:
+        """The random point that comes closest to failing, ties aside."""
+        points = (self._draw(self._random.choice(self._plan.reaches)) for _ in range(count))
+        return min(points, key=lambda point: (0, 2) if (score := self._probe(point)) == (0, 0) else score)
+
+    def _probe(self, point: Point) -> Score:
+        """Try a point. Its score is how far it is outside the givens, and then the margin of the aim."""
+        self._left -= 1
+        if self._left < 0:
+            raise _Finished
+        self._context.deadline.check()
+        if not is_exact(point) or self._aim is not self._statement.goal:
+            return self._score(point)
+        key = tuple([setting.base for setting in point])
+        if key not in self._exact_scores:
+            self._exact_scores[key] = self._score(point)
+        return self._exact_scores[key]
+
+    def _score(self, point: Point) -> Score:
+        statement, values = self._statement, self.region.values(point, self._constants)
+        verdict = seeming_verdict(statement, values)
+        if verdict is Verdict.VACUOUS:
+            unmet = [values.margin(formula) for formula in statement.hypotheses if values[formula] is NO]
+            return sum(1 - margin for margin in unmet), 0.0
+        if verdict is Verdict.UNDEFINED and not self.found:
+            if is_exact(point) or any(values.margin(condition) < 0 for condition in conditions(statement.goal)):
+                self._confirm(point, verdict)
+        elif verdict is Verdict.REFUTED and (is_exact(point) or values.margin(statement.goal) < 0):
+            self._confirm(point, verdict)
+        if verdict is None or verdict is Verdict.UNDEFINED:
+            return UNUSABLE
+        score = 0.0, values.margin(self._aim)
+        self.held += verdict is Verdict.PROVED
+        if self._aim is statement.goal and (not self.closest or score < self.closest[0]):
+            self.closest = score, point
+        return score
+
+    def _confirm(self, point: Point, verdict: Verdict) -> None:
+        self._left -= 5
+        if theorem := self.witnesses.theorem(point, verdict):
+            self.found = theorem
+            self._left = min(self._left, PLANS[1].probes)  # a little longer: a refutation says more
+        if (theorem and verdict is Verdict.REFUTED) or len(self.witnesses.unconfirmed) >= MAX_UNCONFIRMED:
+            raise _Finished
+
+    def _ask_kernel(self, point: Point) -> None:
+        """Limits and integrals have no ball, but search may work them out at a plain point."""
+        for trial in dict.fromkeys([point, *(self._draw(0) for _ in range(3))]):
+            if (witness := self.witnesses.exact(trial)) is not None:
+                self.found = confirmed(self._statement, Verdict.REFUTED, witness, self._context.deadline) or self.found
+                if self.found:
+                    raise _Finished
+
+    def _along_every_line(self, point: Point, density: int) -> None:
+        self._probe(point)
+        places = self.region.free[::-1]
+        doubts = [c for c in conditions(self._statement.goal) if not self._context.show(c, QUICK)]
+        for place in places:
+            self._along_line(point, place, density)
+            self._at_zeros(point, place, [difference(c) for c in doubts if c.op in RELATIONS])
+        if self._thorough:
+            for place in places:
+                self._at_zeros(point, place, list(islice(turning_terms(*self._formulas), 40)))
+            for self._aim in doubts:
+                for place in places:
+                    self._along_line(point, place, density)
+            self._aim = self._statement.goal
+
+    def _along_line(self, point: Point, place: int, density: int) -> None:
+        """Scan one variable, and close in on each dip. Later variables keep their places between their bounds."""
+        axis, values = self.region.axes[place], self.region.values(point, self._constants)
+        scan: dict[tuple[object, ...], tuple[arb, Score]] = {}
+        for setting in axis.grid(density):
+            value = axis.value(setting, values)
+            if value.is_finite() and axis.allows(value, values):
+                key = value.mid().man_exp()
+                if key not in scan:
+                    scan[key] = value.mid(), self._probe(moved(point, place, setting))
+        line = sorted(scan.values(), key=lambda entry: entry[0])
+        line = [entry for i, entry in enumerate(line) if not i or entry[1] != line[i - 1][1]]
+        line = [*line[:1], *line, *line[-1:]]
+        dips = [i for i in range(1, len(line) - 1) if line[i - 1][1] >= line[i][1] <= line[i + 1][1]]
+        ends = (1, len(line) - 2)
+        dips = [i for i in dips if line[i][1] != (0, 0) and (i not in ends or 1e-9 < line[i][1][1] < 0.1)]
+        for i in sorted(dips, key=lambda i: (i in ends, line[i][1]))[: 2 * density]:
+            self._into_dip(point, place, line[i - 1][0], line[i][0], line[i + 1][0], line[i][1])
+
+    def _into_dip(self, point: Point, place: int, low: arb, best: arb, high: arb, least: Score) -> None:
+        def score(value: arb) -> Score:
+            return self._probe(moved(point, place, Setting(ZERO, value)))
+
+        for _ in range(14 if self._thorough else 6):
+            before = least
+            low, best, high, least = narrowed(score, low, best, high, least, 9)
+            if not (least[1] < 0.8 * before[1] or least[0] < before[0] - 1e-9 or 0 < least[1] < 1e-12):
+                break
+        if least[0] or least[1] > NEARLY_TIGHT:
+            return
+        if self._probe_each(point, place, list(islice(closed_forms(low, high), 3))) or not self._thorough:
+            return
+        x = self.region.axes[place].x
+        relations = [part for part in subterms(self._aim) if part.op in RELATIONS]
+        slopes = (attempt(lambda term: derivative(normal(term).term, x.name), difference(r)) for r in relations[:3])
+        self._at_zeros(point, place, [slope.term for slope in slopes if slope])
+
+    def _probe_each(self, point: Point, place: int, terms: Sequence[Term]) -> bool:
+        """Try exact values for one variable, and say whether the claim is tight at one of them."""
+        return (0, 0) in [self._probe(moved(point, place, Setting(term))) for term in terms]
+
+    def _at_zeros(self, point: Point, place: int, terms: Sequence[Term]) -> None:
+        """Solve for one variable where each term vanishes, the others staying as they are."""
+        x = self.region.axes[place].x
+        terms = [term for term in (substitute(term, self.region.solved) for term in terms) if x.name in term.variables]
+        if not terms or (witness := self.witnesses.exact(point)) is None:
+            return
+        others = {name: value for name, value in witness.items() if name != x.name}
+        pinned = tuple(Setting(witness[self.region.axes[i].x.name]) if i in self.region.free else setting
+                       for i, setting in enumerate(point))  # fmt: skip
+        for term in (substitute(term, others) for term in terms):
+            if (term, x) not in self._solved:
+                self._solved.add((term, x))
+                self._left -= 10
+                self._probe_each(pinned, place, attempt(self._zeros, term, x) or [])
+
+    def _zeros(self, term: Term, x: Term) -> list[Term]:
+        with precision(PLANS[1].bits):
+            return zeros(self._context.only(()), normal(term), x)
+
+    def _descend(self, start: Point) -> Point:
+        """Move all variables that are not at an anchor, each on a logarithmic scale around its base."""
+        places = [place for place in self.region.free if start[place].step is not NO_STEP]
+
+        def placed(shifts: Sequence[float]) -> Point:
+            point = start
+            for place, shift in zip(places, shifts, strict=True):
+                point = moved(point, place, start[place]._replace(step=start[place].step * arb(shift).exp().mid()))
+            return point
+
+        if len(places) < 2:
+            return start
+        return placed(descended(lambda shifts: self._probe(placed(shifts)), len(places), 25 * self._plan.density))

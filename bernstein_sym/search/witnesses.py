@@ -1,0 +1,148 @@
+"""Judges points, makes a failing one plain and exact, and has the kernel confirm it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from flint import ctx
+
+from ..kernel.balls import precision
+from ..kernel.domain import conditions
+from ..kernel.functions import rational
+from ..kernel.statement import Statement, Theorem, Verdict, conclude
+from ..kernel.terms import ONE, Term, number, substitute, subterms, transform
+
+from .cloud import PRECISION
+from .context import Context
+from .effort import Deadline, attempt
+from .numbers import exact
+from .recognition import MAX_WRITTEN_OUT, decade, roundings, scientific
+from .region import NO_STEP, PLAIN_NUMBERS, Point, Region, Setting, moved
+from .values import NO, YES, Values
+
+CONFIRMING_EFFORT = 12
+ROUND_EXPONENTS = (1, 2, 3, 4, 6, 9, 12, 20, 30, 50, 100, 200, 500, 1000, 10_000, 100_000)
+
+
+def confirmed(
+    statement: Statement, verdict: Verdict, witness: Mapping[str, Term], deadline: Deadline
+) -> Theorem | None:
+    """The kernel's theorem that the statement is refuted, or undefined, at an exact point."""
+
+    def confirm() -> Theorem:
+        context = Context.of((), deadline)
+        facts = [context.prove(formula, CONFIRMING_EFFORT) for formula in statement.obligations(verdict, witness)]
+        return conclude(statement, verdict, facts, witness)
+
+    with precision(PRECISION):
+        return attempt(confirm)
+
+
+def seeming_verdict(statement: Statement, values: Values) -> Verdict | None:
+    """Refuted, undefined, proved (it holds here), vacuous (outside the givens), or None if the values do not tell."""
+    for formulas, failure in (
+        (statement.hypotheses, Verdict.VACUOUS),
+        (conditions(statement.goal), Verdict.UNDEFINED),
+        ((statement.goal,), Verdict.REFUTED),
+    ):
+        unknown = False
+        for formula in formulas:
+            if (truth := values[formula]) is NO:
+                return None if unknown else failure
+            unknown |= truth is not YES
+        if unknown:
+            return None
+    return Verdict.PROVED
+
+
+def digits_needed(statement: Statement) -> int:
+    """The bits that the statement's own numbers take, so that 1e-400 is not lost beside 1."""
+    parts = (part for part in subterms(statement.goal, *statement.hypotheses) if not part.variables)
+    return min(max((int(v.height_bits()) for part in parts if (v := rational(part)) is not None), default=0), 1 << 13)
+
+
+class Witnesses:
+    def __init__(self, statement: Statement, context: Context, region: Region) -> None:
+        self._statement, self._context, self._region = statement, context, region
+        self.unconfirmed: list[dict[str, Term]] = []
+
+    def theorem(self, point: Point, verdict: Verdict) -> Theorem | None:
+        """Confirm a failure at the point, or at a plainer one."""
+        with precision(4 * ctx.prec):
+            values = self._region.values(point)
+            if seeming_verdict(self._statement, values) is not verdict:
+                return None
+        with precision(2 * ctx.prec):
+            clear = verdict is Verdict.REFUTED and values.margin(self._statement.goal) < 0
+            witness = self.exact(self._plainer(point, verdict, clear))
+            if witness is None or witness in self.unconfirmed:
+                return None
+            theorem = confirmed(self._statement, verdict, witness, self._context.deadline)
+        if theorem is None:
+            self.unconfirmed.append(witness)
+        return theorem
+
+    def _plainer(self, point: Point, verdict: Verdict, clear: bool) -> Point:
+        def fails(trial: Point) -> bool:
+            self._context.deadline.check()
+            values = self._region.values(trial)
+            if seeming_verdict(self._statement, values) is not verdict:
+                return False
+            return not (clear and values.margin(self._statement.goal) == 0) and not (
+                self.unconfirmed and self.exact(trial) in self.unconfirmed
+            )
+
+        for place in self._region.free:
+            trials = (moved(point, place, Setting(term)) for term in self._candidates(point, place))
+            point = next(filter(fails, trials), point)
+        return point
+
+    def _candidates(self, point: Point, place: int) -> Iterator[Term]:
+        """Exact values for one variable, from the plainest to the closest."""
+        values, axis, (base, step, unit) = self._region.values(point), self._region.axes[place], point[place]
+        value, centre, offset = values[axis.x], rational(base), step * values[unit]
+        if step is NO_STEP and centre is not None and centre.height_bits() < 5:
+            return
+        yield from (plain for plain in PLAIN_NUMBERS if axis.allows(values[plain], values))
+        if step is NO_STEP or not value.is_finite():
+            return
+        if centre is not None and (offset > 0 or offset < 0):
+            reached, sign = decade(offset), 1 if offset > 0 else -1
+            for exponent in [k if reached > 0 else -k for k in ROUND_EXPONENTS if k <= abs(reached)] + [reached]:
+                if not centre or exponent > MAX_WRITTEN_OUT:
+                    yield scientific(sign, exponent)
+                elif -exponent > MAX_WRITTEN_OUT:
+                    yield base + scientific(1, exponent) if sign > 0 else base - scientific(1, exponent)
+                else:
+                    yield number(centre + sign * scientific(1, exponent).value)
+        yield from islice(roundings(value, ctx.prec // 4), 400)
+
+    def exact(self, point: Point) -> dict[str, Term] | None:
+        """The point as closed terms, if it is exact."""
+        values, witness = self._region.values(point), dict[str, Term]()
+        for axis, setting in zip(self._region.axes, point, strict=True):
+            value = values[axis.x]
+            if not value.is_finite():
+                return None
+            if axis.whole and abs(value) < 10**MAX_WRITTEN_OUT:
+                witness[axis.x.name] = number(exact(value))
+            elif setting.step is NO_STEP:
+                witness[axis.x.name] = self._tidied(substitute(setting.base, witness))
+            else:
+                return None
+        return {name: witness[name] for name in self._statement.variables}
+
+    def _tidied(self, term: Term) -> Term:
+        value = rational(term)
+        if value is not None and (value.height_bits() < 50 or term.size > 7):
+            return number(value)
+        if value is None and (simplified := attempt(self._context.only(()).simplify, term)):
+            term = min(simplified.ratio.term, term, key=lambda form: form.size)
+        return transform(term, _as_written)
+
+
+def _as_written(part: Term) -> Term | None:
+    if part.op == "pow" and rational(2 * part.args[1]) == 1:
+        return Term("sqrt", (transform(part.args[0], _as_written),))
+    return Term("E") if part.op == "exp" and part.args[0] is ONE else None
