@@ -1,7 +1,7 @@
 """Run a command in this checkout's own environment, .venv, which is set up on first use.
 
-    python3 dev.py bernstein-sym check
-    python3 dev.py pytest
+python3 dev.py bernstein-sym check
+python3 dev.py pytest
 """
 
 import os

@@ -9,6 +9,18 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _HOMES = {
+    "antiderivative": "authoring.calculus",
+    "assume": "authoring.statements",
+    "cases": "authoring.arguments",
+    "chain": "authoring.statements",
+    "compare_integrals": "authoring.calculus",
+    "define": "authoring.definitions",
+    "derive": "authoring.deriving",
+    "induction": "authoring.arguments",
+    "instance": "authoring.arguments",
+    "lemma": "authoring.statements",
+    "monotone": "authoring.calculus",
+    "printed": "authoring.statements",
     "BernsteinError": "kernel.errors",
     "InvalidCertificate": "kernel.errors",
     "Result": "results",
@@ -17,6 +29,18 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from .authoring.arguments import cases as cases
+    from .authoring.arguments import induction as induction
+    from .authoring.arguments import instance as instance
+    from .authoring.calculus import antiderivative as antiderivative
+    from .authoring.calculus import compare_integrals as compare_integrals
+    from .authoring.calculus import monotone as monotone
+    from .authoring.definitions import define as define
+    from .authoring.deriving import derive as derive
+    from .authoring.statements import assume as assume
+    from .authoring.statements import chain as chain
+    from .authoring.statements import lemma as lemma
+    from .authoring.statements import printed as printed
     from .kernel.errors import BernsteinError as BernsteinError
     from .kernel.errors import InvalidCertificate as InvalidCertificate
     from .results import Result as Result

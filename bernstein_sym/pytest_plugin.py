@@ -1,4 +1,4 @@
-"""`pytest --bernstein PATH`: each step is a test. Pytest loads this in every project, so it only declares the option."""
+"""`pytest --bernstein PATH`: each step is a test. Pytest loads this in every project, so it stays light."""
 
 from __future__ import annotations
 

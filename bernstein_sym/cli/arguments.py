@@ -49,8 +49,12 @@ def _folder(text: str) -> Path:
 
 def _givens(command: ArgumentParser) -> None:
     repeated: dict[str, Any] = {"action": "append", "default": []}
-    command.add_argument("-g", "--given", metavar="G", help='a hypothesis, such as "x > -1"; may be repeated', **repeated)
-    command.add_argument("--integer", metavar="N", help="a variable that is a whole number; may be repeated", **repeated)
+    command.add_argument(
+        "-g", "--given", metavar="G", help='a hypothesis, such as "x > -1"; may be repeated', **repeated
+    )
+    command.add_argument(
+        "--integer", metavar="N", help="a variable that is a whole number; may be repeated", **repeated
+    )
 
 
 def _timeout(command: ArgumentParser, what: str) -> None:

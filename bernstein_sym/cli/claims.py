@@ -55,7 +55,11 @@ def replay_command(options: Namespace) -> int:
 def _replay(file: Path) -> Result:
     certificate = read_certificate(file)
     claim, given, integers = (certificate.get(field) for field in ("claim", "given", "integers"))
-    if not (isinstance(given, list) and isinstance(integers, list)) or {*map(type, [claim, *given, *integers])} != {str}:
-        raise ReadError(f"{shown_path(file)}: a certificate has its statement as text, in `claim`, `given` and `integers`")
+    if not (isinstance(given, list) and isinstance(integers, list)) or {*map(type, [claim, *given, *integers])} != {
+        str
+    }:
+        raise ReadError(
+            f"{shown_path(file)}: a certificate has its statement as text, in `claim`, `given` and `integers`"
+        )
     theorem = replayed(statement_of(claim, given, integers), certificate)
     return Result(theorem.statement, theorem.verdict, point=theorem.witness)

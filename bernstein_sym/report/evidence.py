@@ -58,7 +58,9 @@ def _false_part(claim: Term, point: Mapping[str, Term]) -> str:
     which = "" if link is claim else f"the part {to_text(link)} fails: "
     if gap.contains(0):
         value = _shown(right, _DIGITS) if rational(right) is not None else _shown(left, _DIGITS)
-        is_equal = value and not RELATIONS[link.op] & NULL and gap.rad() < size * arb(2) ** (-_BITS // 2) + gap.is_zero()
+        is_equal = (
+            value and not RELATIONS[link.op] & NULL and gap.rad() < size * arb(2) ** (-_BITS // 2) + gap.is_zero()
+        )
         is_zero = value == "0" and not RELATIONS[link.op] & NULL
         return f"{which}both sides are {value}" if is_equal or is_zero else f"{which}the relation is false"
     shared = int(float((size / abs(gap)).log_base(10).mid().min(10**6)))  # digits on which the sides agree

@@ -81,7 +81,9 @@ class Checker:
         most = min(self.settings.workers, len(todo))
 
         def record(step: Step, result: Result) -> None:
-            self.results[step] = replace(result, assumes=assumes) if (assumes := self._assumes(step, result)) else result
+            self.results[step] = (
+                replace(result, assumes=assumes) if (assumes := self._assumes(step, result)) else result
+            )
             for user in self.users.get(step, ()):
                 if user in waiting:
                     waiting[user] -= 1

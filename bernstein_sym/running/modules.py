@@ -65,7 +65,7 @@ def import_failure(path: Path, error: BaseException) -> Remark:
     if isinstance(error, SyntaxError) and error.filename and Path(error.filename).resolve() == path.resolve():
         return Remark(shown_path(path), error.lineno or 0, f"cannot be imported: {error.msg}")
     frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == str(path.resolve())]
+    lines = [frame.lineno for frame in frames if frame.lineno and frame.filename == str(path.resolve())]
     cause = str(error) if isinstance(error, BernsteinError) else f"cannot be imported: {type(error).__name__}: {error}"
     return Remark(shown_path(path), lines[-1] if lines else 0, cause)
 

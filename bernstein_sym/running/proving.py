@@ -26,7 +26,7 @@ def prove(
     integers: Iterable[Any] = (),
     timeout: float = DEFAULT_TIMEOUT,
     *,
-    using: Iterable[Step | Result] = (),
+    using: Iterable[Step | Result] | Step | Result = (),
 ) -> Result:
     """Settle whether the claim is defined and true wherever the givens hold.
 
@@ -43,7 +43,7 @@ def prove(
         return result_of(claim, timeout)
     statement = statement_of(claim, given, integers)
     if isinstance(using, str) or not isinstance(using, Iterable):
-        using = [using]  # type: ignore[list-item]
+        using = [using]
     if lemmas := list(using):
         return _prove_using(statement, lemmas, timeout)
     return prove_statement(statement, timeout)

@@ -50,8 +50,16 @@ slip = lemma("h(n) > n", given=["n >= 1"], integers=["n"], expect="refuted")
     run = python("-m", "bernstein_sym", "check", "a.py", "--json", env={**os.environ, "GITHUB_ACTIONS": "true"})
     assert run.returncode == 0
     assert json.loads(run.stdout) == {
-        **{"name": "a.slip", "file": "a.py", "line": 4, "verdict": "refuted", "ok": True},
-        **{"claim": "n**2 > n", "given": ["n >= 1"], "integers": ["n"], "assumes": [], "witness": {"n": "1"}},
+        "name": "a.slip",
+        "file": "a.py",
+        "line": 4,
+        "verdict": "refuted",
+        "ok": True,
+        "claim": "n**2 > n",
+        "given": ["n >= 1"],
+        "integers": ["n"],
+        "assumes": [],
+        "witness": {"n": "1"},
     }
 
 

@@ -16,7 +16,9 @@ def test_prove_then_replay(project, command):
     assert (forged.status, forged.out) == (1, "")
 
 
-@pytest.mark.parametrize("content", ["", "[]", "{}", '{"claim": 1, "given": [], "integers": []}', "[" * 100_000], ids=len)
+@pytest.mark.parametrize(
+    "content", ["", "[]", "{}", '{"claim": 1, "given": [], "integers": []}', "[" * 100_000], ids=len
+)
 def test_replay_of_an_unreadable_file(project, command, content):
     project({"proof.json": content})
     run = command("replay", "proof.json")

@@ -57,6 +57,8 @@ def test_a_planted_proof_does_not_hide_contradictory_givens(project, command):
 def test_two_runs_at_once_leave_a_sound_folder(project, python, command):
     project({"c.jsonl": "\n".join(json.dumps({"claim": f"x**2 + {n % 20} >= 0"}) for n in range(60))})
     with ThreadPoolExecutor() as threads:
-        runs = [threads.submit(python, "-m", "bernstein_sym", "check", "c.jsonl", "--certificates", "kept") for _ in "12"]
+        runs = [
+            threads.submit(python, "-m", "bernstein_sym", "check", "c.jsonl", "--certificates", "kept") for _ in "12"
+        ]
     assert [run.result().returncode for run in runs] == [0, 0]
     assert [command("replay", file).status for file in contents()] == [0] * 20

@@ -49,7 +49,9 @@ def test_a_certificate_is_checked_against_the_callers_claim():
             replay(claim, {**certificate, "claim": claim, "given": given}, given=given)
 
 
-@pytest.mark.parametrize("change", [{"version": 2}, {"version": True}, {"verdict": "open"}, {"verdict": []}, {"proof": 1}])
+@pytest.mark.parametrize(
+    "change", [{"version": 2}, {"version": True}, {"verdict": "open"}, {"verdict": []}, {"proof": 1}]
+)
 def test_a_damaged_envelope_is_refused(change):
     with pytest.raises(InvalidCertificate):
         replay(CLAIM, {**prove(CLAIM, given=GIVEN).certificate, **change}, given=GIVEN)
