@@ -154,7 +154,10 @@ LAWS: dict[str, Callable[..., Sequent]] = {
     "Stirling": _stirling,
     "digamma series": _digamma_series,
     "trigamma range": lambda a: _between(1 / a, ">", apply("trigamma", a), 1 / a + 1 / a**2, _positive(a)),
-    "floor": lambda a: ((), apply("and", relation(apply("floor", a), "<=", a), relation(a, "<", apply("floor", a) + 1))),
+    "floor": lambda a: (
+        (),
+        apply("and", relation(apply("floor", a), "<=", a), relation(a, "<", apply("floor", a) + 1)),
+    ),
     "positive integer": lambda n: ((apply("integer", n), _positive(n)), relation(n, ">=", 1)),
     "Ind of true": lambda formula: _equal(apply("Ind", formula), 1, formula),
     "Ind of false": lambda formula: _equal(apply("Ind", formula), 0, negation(formula)),

@@ -89,7 +89,11 @@ class Term:
         if term is not None:
             return term
         least, most = ARITY.get(op, (1, 0))
-        if not least <= len(args) <= most or (op, len(args)) == ("ForAll", 3) or (op == "number") != isinstance(value, fmpq):
+        if (
+            not least <= len(args) <= most
+            or (op, len(args)) == ("ForAll", 3)
+            or (op == "number") != isinstance(value, fmpq)
+        ):
             raise InvalidCertificate(f"{op!r} with {len(args)} arguments is not a term")
         if name and op not in ("number", "variable", "named", "Limit", "random", "entry", "declared"):
             raise InvalidCertificate(f"{op!r} takes no name")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from math import lcm
 
 from flint import fmpq, fmpq_mat
 
@@ -12,7 +13,7 @@ from ..kernel.functions import exp, log
 from ..kernel.logic import instantiate, remark
 from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio, atoms_of
-from ..kernel.terms import POSITIVE, Term, fresh, relation, substitute, subterms, transform, variable
+from ..kernel.terms import POSITIVE, RELATION_OF, Term, fresh, relation, substitute, subterms, transform, variable
 
 from .forms import bottom_of, linear_in, root_degree
 from .goal import Attempt, Goal
@@ -21,11 +22,13 @@ from .signs import shape_of
 from .splitting import relevant
 
 
-def changed(goal: Goal, old: Mapping[Term, Term], new: Mapping[Term, Term], extra: Sequence[Term], fuel: int) -> Fact:
+def changed(goal: Goal, old: Mapping[Term, Term], new: Mapping[Term, Term], fuel: int) -> Fact:
     """Show the goal with the old variables written in new ones, then put the new ones' meanings back."""
     context, values = goal.context, {x.name: term for x, term in old.items()}
     kept = [formula for formula in context.formulas if formula.op != "integer" or formula.variables.isdisjoint(values)]
-    inner = context.only([*(substitute(formula, values) for formula in kept), *extra])
+    signs = {u: context.signs.of(context.simplify(meaning).ratio).signs for u, meaning in new.items()}
+    ranges = [relation(u, RELATION_OF[known], 0) for u, known in signs.items() if known in RELATION_OF]
+    inner = context.only([*(substitute(formula, values) for formula in kept), *ranges])
     general = inner.need(substitute(goal.formula, values), fuel)
     fact = context.via(goal.formula, shape_of(instantiate(general, list(new), list(new.values()))))
     return remark(fact, "substitute", [term for pair in new.items() for term in pair])
@@ -48,15 +51,21 @@ def by_removing_roots(goal: Goal) -> Iterator[Attempt]:
     """Make a root of a linear term the variable."""
     terms = [goal.ratio.term, *relevant(goal, list(goal.context.facts))]
     roots = [part for part in subterms(*terms) if part.op == "pow" and root_degree(part) and part.variables]
+    taken, old, new = set(names_in(goal.context, goal.formula)), {}, {}
+    for x in dict.fromkeys(root.args[0] for root in roots if root.args[0].op == "variable"):
+        n = lcm(*(root_degree(root) for root in roots if root.args[0] is x))
+        taken.add((u := fresh("u", taken)).name)
+        old[x], new[u] = u**n, x ** fmpq(1, n)
+    if old:
+        yield partial(changed, goal, old, new, goal.fuel + 1)
+        return
     for root in sorted(roots, key=lambda root: root.size):
         u = _new_variable(goal)
         for name in sorted(root.variables, key=lambda name: sum(name in other.variables for other in roots)):
             x = variable(name)
-            sharing = [other for other in roots if name in other.variables and other is not root]
-            spreads = len(root.variables) > 1 and any(root.variables != other.variables for other in sharing)
-            if not spreads and len(sharing) < 1 + (root.args[0] is x) * 9:
+            if all(name not in other.variables for other in roots if other is not root):
                 if value := _solved(goal, root.args[0], x, u ** root_degree(root)):
-                    yield partial(changed, goal, {x: value}, {u: root}, [relation(u, ">=", 0)], goal.fuel + 1)
+                    yield partial(changed, goal, {x: value}, {u: root}, goal.fuel + 1)
                     return
 
 
@@ -103,7 +112,7 @@ def _without(goal: Goal, z: Term, weights: dict[Term, fmpq], scaling: bool) -> F
         u = fresh("u", taken)
         taken.add(u.name)
         old[x], new[u] = (u * z**weight, x / z**weight) if scaling else (u + z * weight, x - z * weight)
-    return changed(goal, old, new, [], goal.fuel)
+    return changed(goal, old, new, goal.fuel)
 
 
 def by_new_variables(goal: Goal) -> Iterator[Attempt]:
@@ -114,11 +123,10 @@ def by_new_variables(goal: Goal) -> Iterator[Attempt]:
         for x in map(variable, sorted(atom.variables)):
             alone = x.name not in transform(goal.ratio.term, {atom: u}.get).variables
             if alone and (value := _solved(goal, atom.args[0], x, log(u) if atom.op == "exp" else exp(u))):
-                extra = [relation(u, ">", 0)] if atom.op == "exp" else []
-                yield partial(changed, goal, {x: value}, {u: atom}, extra, goal.fuel)
+                yield partial(changed, goal, {x: value}, {u: atom}, goal.fuel)
     written = [hint for hint in goal.context.session.hints if hint.variables <= goal.ratio.term.variables]
     for argument in dict.fromkeys(normal(atom.args[0]).term for atom in (*functions, *written)):
         for x in map(variable, sorted(argument.variables)) if len(argument.variables) > 1 else ():
             if value := _solved(goal, argument, x, u):
-                yield partial(changed, goal, {x: value}, {u: argument}, [], goal.fuel - 2)
+                yield partial(changed, goal, {x: value}, {u: argument}, goal.fuel - 2)
                 break

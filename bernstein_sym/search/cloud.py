@@ -13,6 +13,7 @@ from random import Random
 from flint import arb
 
 from ..kernel.balls import UNKNOWN, operation, signs_of_ball
+from ..kernel.domain import conditions
 from ..kernel.functions import ABBREVIATIONS
 from ..kernel.normal import TRANSPARENT, normal
 from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term, difference, ordered
@@ -144,7 +145,7 @@ class Cloud:
             elif term.op == "Ind":
                 column = [arb(int(met)) for met in self.meets(term.args[0])]
             else:
-                column = self._draw(term, ()) if term.op == "variable" or term.variables else [UNKNOWN] * self.size
+                column = [UNKNOWN] * self.size if term.op in ("Limit", "Integral") else self._draw(term, ())
             self._columns[term] = column
         return column
 
@@ -170,6 +171,11 @@ class Cloud:
                 seen |= POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL if value.is_zero() else 0
             self._signs[term] = seen
         return self._signs[term]
+
+    def contradicts(self, formula: Term) -> bool:
+        """Whether a relation is seen to be false, or undefined, at some point."""
+        relations = (part for part in (formula, *conditions(formula)) if part.op in RELATIONS)
+        return any(self.signs(difference(part)) & ~RELATIONS[part.op] for part in relations)
 
     def direction(self, term: Term) -> int:
         """1 or -1 if the term is seen to take only that sign, or zero; else 0."""

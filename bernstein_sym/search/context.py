@@ -34,6 +34,7 @@ class Session:
     signs: dict[Term, list[Fact]] = field(default_factory=dict)  # proved signs of polynomials, in any context
     hints: Sequence[Term] = ()  # the functions in the claim as it was written
     left: tuple[Context, Term] | None = None  # the simplest subgoal that looked true and was not proved
+    failed: dict[tuple[frozenset[Term], Term], int] = field(default_factory=dict)  # with the fuel that they had
     goals: int = 0
     side_depth: int = 0
 
@@ -116,7 +117,7 @@ class Context:
     def known(self, term: Term) -> Fact | None:
         """The strongest fact at hand on the sign of a primitive polynomial."""
         best = self.facts.get(term)
-        for fact in self.session.signs.get(term, ()):
+        for fact in self.session.signs.get(term, ()) if self.complete else ():
             if fact.givens <= self.givens and (best is None or fact.claim.op in ("<", ">")):
                 best = fact
         return best

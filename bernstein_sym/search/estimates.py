@@ -57,7 +57,9 @@ def by_eliminating(goal: Goal, fact: Fact, only: Term | None = None) -> Iterator
         if not atom.variables and atom.op != "Integral" or atom not in goal.ratio.atoms:
             continue
         if degree(form, atom) == 1 and (parts := coefficients(top_of(form), atom)):
-            yield from _if_plausible(goal, (goal.ratio - replaced(goal.ratio, atom, -parts[0] / parts[1])) / form, known)
+            yield from _if_plausible(
+                goal, (goal.ratio - replaced(goal.ratio, atom, -parts[0] / parts[1])) / form, known
+            )
         elif degree(form, atom) == degree(goal.ratio, atom) or known.signs == NULL:
             if degree(goal.ratio, atom) >= degree(form, atom) > 0:
                 shift = normal(atom) ** (degree(goal.ratio, atom) - degree(form, atom))
@@ -86,7 +88,9 @@ def by_asymptotic_series(goal: Goal) -> Iterator[Attempt]:
             for length in range(SERIES_LENGTHS):
                 fact = law(SERIES[atom.op], [atom.args[0], number(length)])
                 error, last = fact.claim.args[0].args
-                sign = shape_of(context.need(relation(last, ">" if context.cloud.direction(last) > 0 else "<", 0), ROUTINE))
+                sign = shape_of(
+                    context.need(relation(last, ">" if context.cloud.direction(last) > 0 else "<", 0), ROUTINE)
+                )
                 bound = context.stated(times(shape_of(fact), sign.power(-1)), error)
                 offers += list(by_eliminating(goal, bound, atom))
             others = sum(other.op in SERIES for other in goal.ratio.atoms) > 1
@@ -107,7 +111,9 @@ def by_tangents(goal: Goal) -> Iterator[Attempt]:
     for coefficient, monomial in grouped(goal.ratio, [atom for atom in atoms if atom.op == "exp"]):
         if monomial.atoms:
             yield from _if_plausible(goal, coefficient, _tangent(goal, monomial.term))
-    groups = [(c, m.term) for c, m in grouped(goal.ratio, [atom for atom in atoms if atom.op == "log"]) if m.term.op == "log"]
+    groups = [
+        (c, m.term) for c, m in grouped(goal.ratio, [atom for atom in atoms if atom.op == "log"]) if m.term.op == "log"
+    ]
     for coefficient, _ in groups:
         alike = [(m.args[0], power) for c, m in groups if (power := (c / coefficient).constant) is not None]
         direction = goal.context.seeming_direction(coefficient)

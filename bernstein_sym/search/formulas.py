@@ -54,7 +54,7 @@ def _relation(context: Context, formula: Term, fuel: int) -> Fact | None:
             return context.close(context.claimed(formula, shape)) if shape.fits(formula.op) else None
     if (form := attempt(normal, term)) and (shape := context.signs.of(form)).fits(formula.op):
         return context.close(context.claimed(formula, shape))
-    if fuel > QUICK and term.variables and context.cloud.signs(term) & ~RELATIONS[formula.op]:
+    if fuel > QUICK and term.variables and context.cloud.contradicts(formula):
         return None
     fact = attempt(_simplified, context, formula, fuel)
     if not fact and fuel > QUICK and not term.variables:

@@ -14,7 +14,7 @@ from ..kernel.normal import normal
 from ..kernel.terms import FALSE, NULL, RELATIONS, Term, apply, negation, number, relation, substitute, variable
 
 from .effort import QUICK, attempt
-from .forms import linear_in
+from .forms import factorise, linear_in
 from .goal import Attempt, Goal
 from .learning import is_affine, is_linear
 from .numbers import simplest_between
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def _elsewhere(goal: Goal, other: Context) -> Fact:
-    return goal.context.close(other.need(goal.formula, goal.fuel + 1))
+    return goal.context.close(other.need(goal.formula, goal.fuel + goal.final))
 
 
 def _only_bounded(context: Context, x: Term) -> bool:
@@ -75,7 +75,9 @@ def _implied_bounds(context: Context, fact: Fact, x: Term) -> Iterator[Term]:
     for point in dict.fromkeys([*zeros(wider, polynomial, x), *special_points(wider, polynomial, x)]):
         if wider.cloud.vanishes(substitute(polynomial.term, {x.name: point})):
             for op in ("<=", ">=") if RELATIONS[fact.claim.op] & NULL else ("<", ">"):
-                if not context.cloud.signs(x - point) & ~RELATIONS[op] and not context.show(relation(x, op, point), QUICK):
+                if not context.cloud.signs(x - point) & ~RELATIONS[op] and not context.show(
+                    relation(x, op, point), QUICK
+                ):
                     yield relation(x, op, point)
     for op, pick in (("<=", max), (">=", min)) if values else ():
         edge = pick(values, key=arb.mid)
@@ -86,13 +88,21 @@ def _implied_bounds(context: Context, fact: Fact, x: Term) -> Iterator[Term]:
 
 
 def by_solved_givens(goal: Goal) -> Iterator[Attempt]:
-    """Turn a nonlinear given in one variable into bounds on it."""
+    """Turn a nonlinear given in one variable into bounds on it; or set aside the edge at which one is no bound."""
     context = goal.context
     for term, fact in context.facts.items():
         if len(term.variables) == 1 and fact.claim.op != "!=" and term.variables <= goal.ratio.term.variables:
             x = variable(*term.variables)
             if not linear_in(normal(term), x):
                 yield partial(_with_bounds, goal, fact, x)
+    for fact in _awkward(context):
+        polynomial = normal(fact.claim.args[0])
+        slopes = [parts[0] for x in goal.variables if (parts := linear_in(polynomial, x))]
+        for slope in slopes if not any(context.signs.of(slope).strict for slope in slopes) else ():
+            if context.signs.of(slope).direction:
+                weak = [factor for factor, _ in factorise(slope)[1] if not context.signs.of(factor).strict]
+                yield partial(goal.split_three_ways, weak[0].term)
+                return
 
 
 def _with_bounds(goal: Goal, fact: Fact, x: Term) -> Fact | None:

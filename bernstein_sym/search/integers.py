@@ -36,7 +36,9 @@ def is_integer(context: Context, term: Term) -> Fact:
     simplified = context.simplify(term)
     if not simplified.equation:
         raise Stuck("it may be a fraction", term)
-    return context.close(whole(term, simplified.ratio.term + difference(simplified.equation.claim), [*facts, simplified.equation]))
+    return context.close(
+        whole(term, simplified.ratio.term + difference(simplified.equation.claim), [*facts, simplified.equation])
+    )
 
 
 def _at_least_one(context: Context, term: Term, positive: Fact) -> Fact:
@@ -47,7 +49,11 @@ def _at_least_one(context: Context, term: Term, positive: Fact) -> Fact:
 def tightened(context: Context, fact: Fact, polynomial: Ratio) -> Fact | None:
     """n >= 1 from n > 0 or from 3*n >= 2, for an integer n."""
     op, integers = fact.claim.op, context.integers
-    if not polynomial.atoms or op in ("==", "!=") or not all(a in integers or a.op == "floor" for a in polynomial.atoms):
+    if (
+        not polynomial.atoms
+        or op in ("==", "!=")
+        or not all(a in integers or a.op == "floor" for a in polynomial.atoms)
+    ):
         return None
     sign, known = (1, shape_of(fact)) if op[0] == ">" else (-1, shape_of(fact).negated())
     offset = polynomial.top(*[fmpq(0)] * len(polynomial.atoms))
@@ -66,7 +72,10 @@ def _floor_equals(context: Context, atom: Term, value: Term, fuel: int) -> Fact:
     below, above = map(shape_of, conjuncts(law("floor", [a])))
     low, high = (shape_of(context.need(f, fuel)) for f in (relation(a, ">=", value), relation(a, "<", value + 1)))
     sides = []
-    for op, gap, shape in ((">=", atom + 1 - value, plus(above.negated(), low)), ("<=", value + 1 - atom, plus(below, high).negated())):
+    for op, gap, shape in (
+        (">=", atom + 1 - value, plus(above.negated(), low)),
+        ("<=", value + 1 - atom, plus(below, high).negated()),
+    ):
         step = shape_of(_at_least_one(context, gap, context.claimed(relation(gap, ">", 0), shape)))
         sides.append(context.claimed(relation(atom, op, value), step if op == ">=" else step.negated()))
     return tautology(relation(atom, "==", value), sides)

@@ -50,6 +50,8 @@ def _invert(goal: Goal, atom: Term, a: Ratio, k: int, b: Ratio) -> Fact:
 
 def _is_promising(polynomial: Ratio, atom: Term, a: Ratio, b: Ratio) -> bool:
     functions = _functions(polynomial)
+    if any(other.op in ("erfc", "atan") for other in functions):
+        return False  # a derivative removes those at once
     if atom.op == "log":
         groups = grouped(polynomial, functions)
         if any(other.op != "log" for other in functions) or any(m.top.total_degree() > 1 for _, m in groups):
@@ -61,8 +63,9 @@ def _is_promising(polynomial: Ratio, atom: Term, a: Ratio, b: Ratio) -> bool:
     if atom.op == "exp":
         sums = [factor for factor, _ in factorise(b / a)[1] if len(factor.top) > 1]
         curved = any(other.op == "exp" and _is_curved(normal(other.args[0])) for other in functions)
-        return curved and not any(_is_curved(normal(f.args[0])) for s in sums for f in _functions(s))
-    return all(root_degree(part) for part in subterms(*functions) if part.op in ("exp", "log", "sin", "cos", "atan", "erfc") or part in functions)
+        nested = atom in subterms(*(arg for other in functions for arg in other.args))
+        return curved and not nested and not any(_is_curved(normal(f.args[0])) for s in sums for f in _functions(s))
+    return all(map(root_degree, functions)) or not all(map(root_degree, _functions(normal(atom.args[0]))))
 
 
 def _is_curved(exponent: Ratio) -> bool:
@@ -73,7 +76,11 @@ def _inverses(goal: Goal, promising: bool) -> Iterator[Attempt]:
     offered = set()
     for atom in reversed(_functions(goal.ratio)):
         parts = binomial_in(goal.ratio, atom) if atom.op in ("exp", "log") or root_degree(atom) else None
-        if parts and (atom.op != "log" or parts[1] == 1) and _is_promising(goal.ratio, atom, parts[0], parts[2]) == promising:
+        if (
+            parts
+            and (atom.op != "log" or parts[1] == 1)
+            and _is_promising(goal.ratio, atom, parts[0], parts[2]) == promising
+        ):
             sides = frozenset((len(parts[0].top), len(parts[2].top), atom.op))
             if sides not in offered and (promising or atom.op != "log"):
                 offered.add(sides)

@@ -49,7 +49,9 @@ def negated(formula: Term) -> Term:
 
 
 def is_linear(ratio: Ratio) -> bool:
-    return all(not atom.args or not atom.variables for atom in ratio.atoms) and len(factorise(ratio)[1]) == 1
+    return all(not atom.args or not atom.variables for atom in ratio.atoms) and [k for _, k in factorise(ratio)[1]] == [
+        1
+    ]
 
 
 def is_affine(ratio: Ratio) -> bool:
@@ -84,7 +86,9 @@ def _can_improve(context: Context, term: Term) -> bool:
     if simplified is None or simplified.equation:
         return simplified is not None
     factors = factorise(simplified.ratio)[1]
-    return sum(power for _, power in factors) > 1 and any(context.signs.of(factor).power(power).strict for factor, power in factors)
+    return sum(power for _, power in factors) > 1 and any(
+        context.signs.of(factor).power(power).strict for factor, power in factors
+    )
 
 
 def _learn(context: Context, fact: Fact, skip_implied: bool = True) -> bool:
@@ -116,6 +120,8 @@ def _learn_relation(context: Context, fact: Fact, skip_implied: bool) -> None:
     if not current.signs & ~value.signs and (skip_implied or not ratio.term.variables):
         return
     scale, polynomial = stripped(ratio, context.signs)
+    if not polynomial.atoms:
+        return
     if not scale.strict:
         raise Stuck("a divisor is not known to be nonzero")
     if scale.expression is not ONE:

@@ -64,7 +64,11 @@ def _guesses(context: Context, theorem: Theorem, target: Term) -> Iterator[dict[
         yield whole
     yield {}
     hints = [hint for hint in context.session.hints if hint.variables <= target.variables]
-    patterns = [part for part in subterms(claim, normal(difference(claim)).term if claim.op in RELATIONS else claim) if _is_function(part)]
+    patterns = [
+        part
+        for part in subterms(claim, normal(difference(claim)).term if claim.op in RELATIONS else claim)
+        if _is_function(part)
+    ]
     for term in (part for part in subterms(target, *hints) if _is_function(part)):
         for pattern in (pattern for pattern in patterns if pattern.op == term.op):
             values: dict[str, Term] = {}

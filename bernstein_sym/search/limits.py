@@ -110,7 +110,9 @@ class _Approach:
         shown = {atom: 1 / hole if end.infinite else hole for atom, hole, end in zip(atoms, holes, ends, strict=True)}
         outer = normal(transform(ratio.term, shown.get))
         values = {self._d.name: ZERO} | {hole.name: end.value for hole, end in zip(holes, ends, strict=True)}
-        top, bottom = (self._outside.simplify(substitute(p.term, values)).ratio for p in (top_of(outer), bottom_of(outer)))
+        top, bottom = (
+            self._outside.simplify(substitute(p.term, values)).ratio for p in (top_of(outer), bottom_of(outer))
+        )
         if is_zero(top) and is_zero(bottom):
             return None
         outer = outer**-1 if is_zero(bottom) else outer
@@ -189,7 +191,10 @@ class _Approach:
             yield self._of_exponential, joined, (rest * rest_of).term
         whole = rest * monomial
         for atom in monomial.atoms:
-            power = next(m for _, m in grouped(top_of(monomial) if atom in top_of(monomial).atoms else bottom_of(monomial), [atom]))
+            power = next(
+                m
+                for _, m in grouped(top_of(monomial) if atom in top_of(monomial).atoms else bottom_of(monomial), [atom])
+            )
             if atom.op == "exp":
                 large = power if self._near.seeming_direction(normal(atom.args[0])) > 0 else power**-1
                 if (whole * large).term.size < whole.term.size or atom not in (whole * large).atoms:

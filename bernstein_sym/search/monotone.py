@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -105,7 +106,9 @@ class Slope:
         fact = context.close(context.claimed(goal.formula, times(shape_of(divisor), shape)))
         return fact
 
-    def _rise(self, context: Context, t: Term, near: list[Term], ends: tuple[Term, Term], lower: bool, op: str) -> Shape:
+    def _rise(
+        self, context: Context, t: Term, near: list[Term], ends: tuple[Term, Term], lower: bool, op: str
+    ) -> Shape:
         """The body at x less the body at a point nearer to the end, which are `ends` in that order."""
         far = _far_side(context, t, lower) if t is self.x else [relation(t, "<=" if lower else ">=", self.x)]
         body, order = _at(self.body, self.x, t), ends[::-1] if lower else ends
@@ -155,7 +158,9 @@ class Slope:
         if len(best) > 1:
             for bound in best:
                 value = _at(self.body, self.x, bound.value.term)
-                if context.cloud.direction(value) > 0 and (fact := attempt(self.descend, context, bound.value.term, lower)):
+                if context.cloud.direction(value) > 0 and (
+                    fact := attempt(self.descend, context, bound.value.term, lower)
+                ):
                     return fact
             return self.goal.split_at(best[0].value.term, best[1].value.term)
         return self.descend(context, best[0].value.term if best else None, lower)
@@ -164,7 +169,9 @@ class Slope:
         sides = [relation(self.x, "<=", point), relation(self.x, ">=", point)]
         split = tautology(apply("or", *sides), [])
         context = self.goal.context
-        return context.by_cases(self.goal.formula, split, lambda c: self.descend(c, point, c is context.given(sides[1])))
+        return context.by_cases(
+            self.goal.formula, split, lambda c: self.descend(c, point, c is context.given(sides[1]))
+        )
 
     def to_both_ends(self) -> Fact:
         """If the slope changes sign once, from rising to falling, the body is least at an end."""
@@ -184,7 +191,9 @@ def _binding(context: Context, bounds: list[Bound]) -> list[Bound]:
     """The bounds that no other is seen to beat."""
     kept: list[Bound] = []
     for bound in bounds:
-        gains = [context.cloud.direction((bound.value - other.value).term) * (1 if bound.lower else -1) for other in kept]
+        gains = [
+            context.cloud.direction((bound.value - other.value).term) * (1 if bound.lower else -1) for other in kept
+        ]
         if -1 not in gains:
             kept = [other for other, gain in zip(kept, gains, strict=True) if gain == 0] + [bound]
     return kept
@@ -196,7 +205,9 @@ def complexity(polynomial: Ratio) -> float:
     size = len(polynomial.top) / 10 + int(polynomial.top.total_degree()) / 4 + 3 * len(variables_of(polynomial))
     if not functions:
         return size
-    nested = sum(part.op in ("exp", "log", "atan", "erfc", "sin") and bool(part.variables) for part in subterms(*functions))
+    nested = sum(
+        part.op in ("exp", "log", "atan", "erfc", "sin") and bool(part.variables) for part in subterms(*functions)
+    )
     groups = grouped(polynomial, functions)
     return size + 6 * len(functions) + 10 * nested + sum(3 + int(c.top.total_degree()) / 2 for c, _ in groups)
 
@@ -216,6 +227,10 @@ def _divisors(polynomial: Ratio, x: Term) -> list[Ratio]:
     return list({divisor.term: divisor for divisor in (*moving, UNIT)}.values())
 
 
+def _derivative(context: Context, body: Term, x: Term) -> Ratio:
+    return context.simplify(derivative(body, x.name).term).ratio
+
+
 def _slopes(goal: Goal) -> list[Slope]:
     """The ways to differentiate the goal, those with the simplest derivatives first."""
     context, slopes = goal.context, []
@@ -223,7 +238,7 @@ def _slopes(goal: Goal) -> list[Slope]:
         for divisor in _divisors(goal.ratio, x):
             divisor = -divisor if context.seeming_direction(divisor) < 0 else divisor
             body = (goal.ratio / divisor).term
-            slope = attempt(derivative, body, x.name)
+            slope = attempt(_derivative, context, body, x)
             if slope and not is_zero(slope):
                 rest = [factor for factor, power in factorise(top_of(slope))[1] if power % 2]
                 cost = sum(complexity(factor) for factor in rest if len(factor.top) > 1)
@@ -236,16 +251,34 @@ def _noted(slope: Slope, argument: Attempt) -> Fact | None:
     return remark(fact, "monotone", [slope.body, slope.x, slope.divisor.term]) if fact else None
 
 
+def _holds_along(goal: Goal, x: Term) -> bool:
+    """Whether the goal still seems true when all that is kept of x is its bounds."""
+    context = goal.context
+    facts = [fact for term, fact in context.facts.items() if x.name in term.variables and fact.claim.op != "!="]
+    if all(context.signs.bounds_from(fact, x) for fact in facts):
+        return True
+    bounded = context.only([*context.apart_from(x), *(bound.formula(x) for bound in context.bounds(x))])
+    return not bounded.cloud.contradicts(relation(goal.ratio.term, ">=", 0))
+
+
 def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
     """Ways to go on from one derivative, each with what it adds to the cost."""
     goal, x = slope.goal, slope.x
     context, cloud = goal.context, goal.context.cloud
+    if not _holds_along(goal, x):
+        return
+    split = 0 if len(goal.variables) == 1 else 18  # a split makes the bounds harder to see
     if context.seeming_direction(slope.divisor) > 0:
         direction = cloud.direction(slope.slope.term) or context.signs.of(slope.slope).direction
         if direction:
             ends = [bound.value.term for bound in context.bounds(x) if bound.lower == (direction > 0)]
             plain = any(cloud.finite(_at(slope.body, x, end)) for end in ends)
             yield (0 if plain else 12), partial(_noted, slope, partial(slope.to_bound, direction > 0))
+            if len(goal.variables) == 1 and slope.divisor is UNIT and cloud.size > 2:
+                # Samples may have missed a turn, or the slope be as hard as the goal: halve the range.
+                points = sorted(cloud.values(x), key=arb.mid)
+                middle = simplest_between(points[cloud.size // 3], points[2 * cloud.size // 3])
+                yield 30, partial(goal.split_at, x, number(middle))
             return
         turns = zeros(context, top_of(slope.slope), x)
         for point in dict.fromkeys([*turns, *special_points(context, goal.ratio, x)]):
@@ -253,22 +286,25 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
             if cloud.signs(x - point) | NULL != ANY_SIGN:
                 continue
             stationary = (pattern or point in turns) and cloud.vanishes(_at(top_of(slope.slope).term, x, point))
-            if stationary and pattern > 0:
+            if stationary and cloud.contradicts(relation(point, "==", point)):
+                edges = (edge for y in goal.variables if y.name in point.variables for edge in off_boundary(goal, y))
+                yield from ((4, edge) for edge in islice(edges, 1))
+            elif stationary and pattern > 0:
                 yield 2 + point.size / 4, partial(_noted, slope, partial(slope.to_valley, point))
                 return
-            if stationary:
-                yield (6 if pattern else 20) + point.size / 4, partial(goal.split_at, x, point)
+            elif stationary:
+                yield (6 if pattern else 20 + split) + point.size / 2, partial(goal.split_at, x, point)
         if len(goal.variables) > 1:
             for factor, power in factorise(slope.slope)[1]:
                 if power % 2 and x.name not in factor.term.variables and not context.seeming_direction(factor):
-                    yield 8, partial(goal.split_at, factor.term)
+                    yield 14, partial(goal.split_at, factor.term)
                     return
             if (bend := attempt(derivative, slope.slope.term, x.name)) and cloud.direction(bend.term) < 0:
                 yield 10, partial(_noted, slope, slope.to_both_ends)
     else:
         for point in zeros(context, slope.divisor, x):
             if cloud.signs(x - point) | NULL == ANY_SIGN:
-                yield 10, partial(goal.split_at, x, point)
+                yield 10 + split + point.size, partial(goal.split_at, x, point)
     if len(goal.variables) == 1:
         for point in dips(context, slope.slope.term, x) if slope.divisor is UNIT else ():
             if cloud.vanishes(_at(slope.body, x, point)):

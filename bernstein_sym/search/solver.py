@@ -11,7 +11,7 @@ from ..kernel.ratio import Ratio
 from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, relation
 
 from . import boxes, changes, estimates, givens, integers, inversion, lemmas, monotone, polynomials, splitting
-from .effort import QUICK, attempt
+from .effort import FULL, QUICK, attempt
 from .forms import Factors, constant, factorise, variables_of
 from .goal import Goal, Method
 from .signs import Shape, evident, shape_of, times
@@ -55,7 +55,7 @@ def solve(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
         return shape
     if fuel <= QUICK or not shape.signs & RELATIONS[op] or not variables_of(ratio):
         return _absurd(context, ratio, op, fuel)
-    if context.cloud.signs(ratio.term) & ~RELATIONS[op]:
+    if context.cloud.contradicts(relation(ratio.term, op, 0)):
         return None
     if absurd := _absurd(context, ratio, op, fuel):
         return absurd
@@ -122,15 +122,26 @@ def _vanishing(goal: Goal, factors: Factors, shapes: list[Shape]) -> Shape | Non
     for (factor, power), shape in zip(factors, shapes, strict=True):
         if power > 0 and shape.direction and goal.op[1:] and goal.context.cloud.vanishes(factor.term):
             if fact := _inequality(Goal(goal.context, -factor if shape.direction > 0 else factor, ">=", goal.fuel)):
-                zero = goal.context.signs.both(shape, shape_of(fact).negated() if shape.direction > 0 else shape_of(fact))
+                zero = goal.context.signs.both(
+                    shape, shape_of(fact).negated() if shape.direction > 0 else shape_of(fact)
+                )
                 return times(zero, evident((goal.ratio / factor).term))
     return None
 
 
 def _inequality(goal: Goal) -> Fact | None:
     session = goal.context.session
+    key, fuel = (frozenset(goal.context.formulas), goal.formula), goal.fuel
+    if session.failed.get(key, -1) >= fuel:
+        return None
     session.goals += 1
-    fact = _first(goal, INEQUALITY_METHODS)
+    session.failed[key] = 2 * FULL  # it may not rest on itself
+    try:
+        fact = _first(goal, INEQUALITY_METHODS)
+    finally:
+        del session.failed[key]
+    if not fact:
+        session.failed[key] = fuel
     if not fact and not session.side_depth and (not session.left or goal.formula.size < session.left[1].size):
         session.left = (goal.context, goal.formula)
     return fact

@@ -101,7 +101,9 @@ class _Search:
                 if self._argument:
                     facts.append(context.close(self._argument(context, goal)))
                 else:
-                    facts.append(context.show(goal, fuel) or as_written(context, goal, fuel) or context.need(goal, fuel))
+                    facts.append(
+                        context.show(goal, fuel) or as_written(context, goal, fuel) or context.need(goal, fuel)
+                    )
                 return conclude(statement, Verdict.PROVED, facts)
             except (Stuck, InvalidCertificate) as obstacle:
                 self._obstacle = obstacle
