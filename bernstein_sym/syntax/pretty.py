@@ -9,7 +9,6 @@ from ..kernel.terms import RELATIONS, Term
 from .names import GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from .parser import is_chain
 from .printer import AND, ATOM, NOT, POWER, PRODUCT, SIGNED, SUM, level
-from .probability import surface
 from .tidy import tidy
 
 SIGNS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
@@ -88,7 +87,7 @@ def _limit(term: Term) -> str:
 
 
 def _probability(term: Term) -> str:
-    parts = surface(term)
+    parts = None
     if parts is None:
         return f"not {within(term.args[0], NOT)}"
     head, inside = parts.head, ", ".join(map(show, parts.arguments))

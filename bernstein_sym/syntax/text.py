@@ -10,7 +10,6 @@ from .definitions import EULER, NO_DEFINITIONS, Definition, Definitions
 from .errors import ReadError
 from .names import plain_name
 from .parser import CONSTANTS, FUNCTIONS, Parser, conjuncts
-from .probability import completed, with_declared
 
 __all__ = ["Definition", "ReadError", "read_definition", "read_formula", "read_statement", "read_term"]
 
@@ -57,13 +56,12 @@ def read_statement(
 ) -> Statement:
     """A claim with its givens, each of which may hold several relations."""
     texts = [given] if isinstance(given, str) else list(given)
-    definitions = with_declared(definitions, texts)
     parsers = [Parser(text, definitions) for text in (claim, *texts)]
     formula, givens = parsers[0].whole(Parser.formula), [parser.whole(Parser.givens) for parser in parsers[1:]]
     statement = assemble(formula, givens, integers)
     for parser in parsers:
         refuse_run_together(parser, statement)
-    return completed(statement, definitions)
+    return statement
 
 
 def assemble(claim: Term, givens: Iterable[Term], integers: str | Iterable[str]) -> Statement:
