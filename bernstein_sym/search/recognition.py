@@ -44,28 +44,28 @@ def roundings(value: arb, most: int) -> Iterator[Term]:
             yield scientific(int(digits), exponent)
 
 
-def _times(factor: fmpq, term: Term) -> Term:
+def multiple(factor: fmpq, term: Term) -> Term:
     if term is ONE or factor < 0:
-        return number(factor) if term is ONE else -_times(-factor, term)
+        return number(factor) if term is ONE else -multiple(-factor, term)
     top = term if factor.p == 1 else factor.p * term
     return top if factor.q == 1 else top / factor.q
 
 
-def _multiple(unit: Term) -> tuple[Callable[[arb], arb], Callable[[fmpq], Term]]:
-    return (lambda value: value / Values()[unit]), (lambda factor: _times(factor, unit))
+def _times(unit: Term) -> tuple[Callable[[arb], arb], Callable[[fmpq], Term]]:
+    return (lambda value: value / Values()[unit]), (lambda factor: multiple(factor, unit))
 
 
 # Each pair takes a number to one that may be a plain fraction, and that fraction back to a term.
 _SHAPES: tuple[tuple[Callable[[arb], arb], Callable[[fmpq], Term]], ...] = (
-    _multiple(ONE),
+    multiple(ONE),
     (lambda v: v * abs(v), lambda r: apply("sqrt", r) if r > 0 else -apply("sqrt", -r)),
     (arb.exp, lambda r: log(number(r))),
     (arb.log, lambda r: E if r == 1 else exp(number(r))),
-    *map(_multiple, (PI, LOG_2, E, 1 / E, 1 / PI, 1 / LOG_2)),
+    *map(_times, (PI, LOG_2, E, 1 / E, 1 / PI, 1 / LOG_2)),
     (lambda v: v**3 if v > 0 else arb("nan"), lambda r: number(r) ** fmpq(1, 3)),
-    (lambda v: v * abs(v) / arb.pi(), lambda r: apply("sqrt", _times(abs(r), PI))),
+    (lambda v: v * abs(v) / arb.pi(), lambda r: apply("sqrt", multiple(abs(r), PI))),
     (lambda v: v * abs(v) * arb.pi(), lambda r: apply("sqrt", number(abs(r)) / PI)),
-    *map(_multiple, (PI**2, 1 / PI**2, log(number(3)), E**2)),
+    *map(_times, (PI**2, 1 / PI**2, log(number(3)), E**2)),
 )
 _UNITS = (E, LOG_2, PI, 1 / E, 1 / PI, 1 / LOG_2, log(number(3)), E**2, exp(HALF), PI**2, 1 / PI**2, 1 / E**2)
 
@@ -97,7 +97,7 @@ def _combinations(value: arb, bits: int) -> Iterator[Term]:
 def _linear(slope: fmpq, unit: Term, offset: fmpq) -> Term:
     parts = [(factor, term) for factor, term in ((slope, unit), (offset, ONE)) if factor]
     parts.sort(key=lambda part: part[0] < 0)
-    return total(_times(k, term) if k > 0 else -_times(-k, term) for k, term in parts)
+    return total(multiple(k, term) if k > 0 else -multiple(-k, term) for k, term in parts)
 
 
 def closed_forms(low: arb, high: arb) -> Iterator[Term]:

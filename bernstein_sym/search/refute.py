@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+from flint import arb
+
 from ..kernel.balls import precision
 from ..kernel.domain import conditions
 from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, difference, substitute
-
+from ..kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, difference, substitute, variable
+from .cloud import PRECISION
 from .context import Context
+from .effort import Deadline, OutOfTime
 from .learning import negated
-from .region import Point, Setting, resolved
-from .scout import PLANS, Scout
-from .values import Values
+from .region import PLAIN_NUMBERS, Point, Setting, resolved
+from .scout import Scout
+from .values import YES, Values
 from .witnesses import confirmed, seeming_verdict
 
 # For a statement without variables, by thoroughness.
 PRECISIONS = (128, 2048, 16384, 65536)
 MAX_LEADS = 3
+EXAMPLE_SECONDS, SUGGESTION_SECONDS = 1.0, 0.1
+_NUMERICALLY: dict[Verdict | None, str] = {
+    Verdict.PROVED: "numerically it seems true",
+    Verdict.REFUTED: "numerically it seems false, or its sides are equal to 600 digits",
+    Verdict.UNDEFINED: "numerically it seems undefined",
+    Verdict.VACUOUS: "numerically a given seems false",
+}
 
 
 def find_witness(statement: Statement, context: Context, thoroughness: int) -> Theorem | None:
@@ -71,9 +85,46 @@ def _sample(scout: Scout, context: Context, place: int) -> Point:
 
 def find_example(statement: Statement, context: Context, thoroughness: int = 1) -> dict[str, Term] | None:
     """A plain exact point at which the kernel has confirmed the givens. The context assumes them."""
-    assumed = tuple(given for given in statement.givens if given.op != "always")
-    impossible = Statement(FALSE, assumed, statement.integers)
-    for level in list(PLANS)[:thoroughness]:
-        if theorem := find_witness(impossible, context, level):
-            return {name: theorem.witness.get(name, ONE) for name in statement.variables}
+    impossible = Statement(FALSE, tuple(g for g in statement.givens if g.op != "always"), statement.integers)
+    point = _plain_example(impossible)
+    for level in range(1, thoroughness + 1):
+        if point is None and (theorem := find_witness(impossible, context, level)):
+            point = theorem.witness
+    return None if point is None else {name: point.get(name, ONE) for name in statement.variables}
+
+
+@lru_cache(maxsize=1 << 10)
+def _plain_example(impossible: Statement) -> Mapping[str, Term] | None:
+    """Most givens are met by taking for each variable in turn the first plain number that those on it allow."""
+    point, values = dict[str, Term](), Values()
+    for name in impossible.variables:
+        known = {*point, name}
+        own = [given for given in impossible.hypotheses if name in given.variables and given.variables <= known]
+        for point[name] in PLAIN_NUMBERS:
+            trial = Values({**values, variable(name): arb(point[name].value)})
+            if all(trial[given] is YES for given in own):
+                values = trial
+                break
+        else:
+            return None
+    return point if confirmed(impossible, Verdict.REFUTED, point, Deadline(EXAMPLE_SECONDS)) else None
+
+
+def example_of(statement: Statement, timeout: float) -> dict[str, Term] | None:
+    """`find_example`, for a caller that has no context."""
+    with precision(PRECISION), suppress(OutOfTime):
+        return find_example(statement, Context.of(statement.hypotheses, Deadline(timeout)), 2)
     return None
+
+
+def suggestion(statement: Statement) -> str:
+    """What sampling says of a statement that is left open."""
+    if not statement.variables:
+        with precision(PRECISIONS[1]):
+            verdict = seeming_verdict(statement, Values())
+        return _NUMERICALLY.get(verdict, "it has no numerical value")
+    with suppress(OutOfTime):
+        scout = Scout(statement, Context.of(statement.hypotheses, Deadline(SUGGESTION_SECONDS)), 1)
+        scout.run()
+        return scout.impression()
+    return "sampling was too slow to suggest anything"

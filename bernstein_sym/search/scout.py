@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from ..kernel.balls import precision
 from ..kernel.domain import conditions
 from ..kernel.normal import derivative, normal
 from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import RELATIONS, ZERO, Term, difference, substitute, subterms
-
+from ..kernel.terms import RELATIONS, ZERO, Term, difference, substitute, subterms, variable
+from ..results import point_text
 from .context import Context
 from .effort import QUICK, attempt
 from .minima import Score, descended, narrowed
@@ -28,6 +28,7 @@ from .witnesses import Witnesses, confirmed, digits_needed, seeming_verdict
 
 UNUSABLE: Score = (math.inf, 0.0)
 MAX_UNCONFIRMED = 6
+PLAIN_TRIES = 4  # for each variable, before a known but unsightly failure is taken up
 NEARLY_TIGHT = 1e-3
 
 
@@ -49,6 +50,10 @@ class _Finished(Exception):
     """A refutation is in hand, or the probes are spent."""
 
 
+def _approximate(value: arb) -> str:
+    return f"{float(value):.6g}" if value.is_zero() or 1e-300 < abs(value) < 1e300 else value.str(3, radius=False)
+
+
 class Scout:
     def __init__(self, statement: Statement, context: Context, thoroughness: int) -> None:
         self._statement, self._context, self._plan = statement, context, PLANS[thoroughness]
@@ -61,18 +66,33 @@ class Scout:
         self._solved: set[tuple[Term, Term]] = set()
         self._exact_scores: dict[tuple[Term, ...], Score] = {}
         self.found: Theorem | None = None
-        self.held = 0  # the number of probes at which the claim held
-        self.closest: tuple[Score, Point] | None = None
+        self._inside = self._held = 0  # the probes that met the givens, and those at which the claim held
+        self._closest: tuple[Score, Point] | None = None
 
     def run(self, leads: Sequence[Point] = ()) -> Theorem | None:
         with precision(self._plan.bits + 2 * digits_needed(self._statement)), suppress(_Finished):
             for part in subterms(*self._formulas):
                 if not part.variables:
                     self._constants[part]
-            for lead in leads:
+            plain = (self._draw(0) for _ in range(PLAIN_TRIES * len(self.region.free) if leads else 0))
+            for lead in chain([self.region.plainest()], plain, leads):
                 self._probe(lead)
             self._explore()
         return self.found
+
+    def impression(self) -> str:
+        """What the probes suggest, in words."""
+        if self.witnesses.unconfirmed:
+            return f"it seems to fail at {point_text(self.witnesses.unconfirmed[0])}, but that was not confirmed"
+        if not self._closest:
+            return "no sample point gives it a value" if self._inside else "no sample point meets the givens"
+        (_, margin), point = self._closest
+        values = self.region.values(point)
+        place = ", ".join(f"{name} = {_approximate(values[variable(name)])}" for name in self._statement.variables)
+        if self._held < self._inside and margin <= 0:
+            return f"it seems to fail near {place}, but no exact point was confirmed"
+        closeness = "the sides seem equal at" if margin == 0 else "it comes closest to failing near"
+        return f"it holds at all {self._held} sample points, and {closeness} {place}"
 
     def _explore(self) -> None:
         region, plainest = self.region, self.region.plainest()
@@ -119,6 +139,7 @@ class Scout:
         if verdict is Verdict.VACUOUS:
             unmet = [values.margin(formula) for formula in statement.hypotheses if values[formula] is NO]
             return sum(1 - margin for margin in unmet), 0.0
+        self._inside += verdict is not None or not self._held
         if verdict is Verdict.UNDEFINED and not self.found:
             if is_exact(point) or any(values.margin(condition) < 0 for condition in conditions(statement.goal)):
                 self._confirm(point, verdict)
@@ -127,9 +148,9 @@ class Scout:
         if verdict is None or verdict is Verdict.UNDEFINED:
             return UNUSABLE
         score = 0.0, values.margin(self._aim)
-        self.held += verdict is Verdict.PROVED
-        if self._aim is statement.goal and (not self.closest or score < self.closest[0]):
-            self.closest = score, point
+        self._held += verdict is Verdict.PROVED
+        if self._aim is statement.goal and (not self._closest or score < self._closest[0]):
+            self._closest = score, point
         return score
 
     def _confirm(self, point: Point, verdict: Verdict) -> None:

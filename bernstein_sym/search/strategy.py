@@ -14,15 +14,14 @@ from ..kernel.errors import InvalidCertificate
 from ..kernel.facts import Fact, givens_of
 from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
-from ..kernel.terms import FALSE, Term, number, subterms, unfold, variable
+from ..kernel.terms import FALSE, Term, subterms, unfold
 from ..syntax.printer import to_text
 from .boxes import as_written
 from .cloud import PRECISION
 from .context import FUELS, Context
 from .effort import FULL, QUICK, ROUTINE, Deadline, OutOfTime, Pause, Stuck
 from .lemmas import conclusion
-from .numbers import exact
-from .refute import find_witness
+from .refute import find_witness, suggestion
 
 Argument: TypeAlias = Callable[[Context, Term], Fact]
 
@@ -38,7 +37,7 @@ class Outcome:
     unused_givens: tuple[Term, ...] = ()
     used: tuple[Theorem, ...] = ()  # the supplied lemmas that the proof rests on
     holds_where: str = ""
-    example: dict[str, Term] | None = None  # a sampled point that seems to meet the givens
+    example: dict[str, Term] | None = None  # a point at which the kernel has confirmed the givens
 
 
 def settle(
@@ -65,7 +64,7 @@ def settle(
             return Outcome(theorem)
         rested_on = set(steps(theorem.facts)) if using else set()
         used = tuple(lemma for lemma in using if conclusion(lemma) in rested_on)
-        return Outcome(theorem, unused_givens=_unused(theorem), used=used, example=_example(statement, context))
+        return Outcome(theorem, unused_givens=_unused(theorem), used=used)
 
 
 class _Search:
@@ -123,10 +122,7 @@ class _Search:
             left = f"search was left with {_brief(subgoal)}" + (f" where {where}" if where else "")
         else:
             left = "no method applies"
-        met = context.cloud.meets(goal)
-        if not met:
-            return f"{left}; no sample point meets the givens" if self._statement.variables else left
-        return f"{left}; the claim is seen to hold at {sum(met)} of {len(met)} sample points"
+        return f"{left}; {suggestion(self._statement)}"
 
 
 def _brief(formula: Term) -> str:
@@ -138,11 +134,3 @@ def _unused(theorem: Theorem) -> tuple[Term, ...]:
     """The givens on which neither the proof nor the claim's being defined rests."""
     assumed = givens_of(theorem.facts)
     return tuple(g for g in theorem.statement.givens if assumed.isdisjoint((unfold(g), *conditions(unfold(g)))))
-
-
-def _example(statement: Statement, context: Context) -> dict[str, Term] | None:
-    columns = {name: context.cloud.values(variable(name)) for name in statement.variables}
-    for i in range(context.cloud.size):
-        if all(column[i].is_finite() and abs(column[i]) < 1e9 for column in columns.values()):
-            return {name: number(exact(column[i])) for name, column in columns.items()}
-    return None

@@ -17,7 +17,7 @@ from .cloud import PRECISION
 from .context import Context
 from .effort import Deadline, attempt
 from .numbers import exact
-from .recognition import MAX_WRITTEN_OUT, decade, roundings, scientific
+from .recognition import MAX_WRITTEN_OUT, decade, multiple, roundings, scientific
 from .region import NO_STEP, PLAIN_NUMBERS, Point, Region, Setting, moved
 from .values import NO, YES, Values
 
@@ -93,7 +93,7 @@ class Witnesses:
                 self.unconfirmed and self.exact(trial) in self.unconfirmed
             )
 
-        for place in self._region.free:
+        for place in self._region.free * min(len(self._region.free), 2):
             trials = (moved(point, place, Setting(term)) for term in self._candidates(point, place))
             point = next(filter(fails, trials), point)
         return point
@@ -145,4 +145,6 @@ class Witnesses:
 def _as_written(part: Term) -> Term | None:
     if part.op == "pow" and rational(2 * part.args[1]) == 1:
         return Term("sqrt", (transform(part.args[0], _as_written),))
+    if part.op == "mul" and len(part.args) == 2 and part.args[0].op == "number":
+        return multiple(part.args[0].value, transform(part.args[1], _as_written))
     return Term("E") if part.op == "exp" and part.args[0] is ONE else None

@@ -1,0 +1,137 @@
+"""The value of a closed form to any number of digits, every digit right."""
+
+from __future__ import annotations
+
+import decimal as decimals
+from decimal import Decimal
+
+from flint import arb, ctx, fmpq, fmpz
+
+from ..kernel.balls import enclosure, precision
+from ..kernel.domain import conditions
+from ..kernel.errors import BernsteinError
+from ..kernel.functions import rational
+from ..kernel.terms import ONE, ZERO, Term, number, relation, subterms, transform, unfold
+from ..syntax.printer import to_text
+from .cloud import PRECISION
+from .context import Context
+from .effort import Deadline, OutOfTime, attempt
+from .learning import negated
+from .values import NO, Values
+
+MAX_DIGITS = 1_000_000
+MAX_EXTRA_BITS = 1 << 20  # beyond those that the digits take
+EFFORT = 16
+ROUNDINGS = {
+    "nearest": decimals.ROUND_HALF_EVEN,
+    "up": decimals.ROUND_CEILING,
+    "down": decimals.ROUND_FLOOR,
+    "toward zero": decimals.ROUND_DOWN,
+}
+
+
+class NoValue(BernsteinError):
+    """A term is undefined, or its digits could not be established."""
+
+
+def decimal(term: Term, digits: int = 15, rounding: str = "nearest", timeout: float = 10) -> Decimal:
+    """The value of a term without variables, correctly rounded to so many significant digits. Ties go to even."""
+    if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
+        raise BernsteinError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
+    if rounding not in ROUNDINGS:
+        raise BernsteinError(f"rounding must be one of {', '.join(map(repr, ROUNDINGS))}, not {rounding!r}")
+    term = unfold(term)
+    if term.variables:
+        raise BernsteinError(f"a value is needed for {', '.join(sorted(term.variables))}")
+    try:
+        with precision(PRECISION):
+            context = Context.of((), Deadline(timeout))
+            _require_defined(context, term)
+            return _rounded(context, _decided(context, term), _arithmetic(digits, ROUNDINGS[rounding]))
+    except OutOfTime:
+        raise NoValue(f"{digits} digits could not be established in {timeout:g} s") from None
+    except decimals.DecimalException:
+        raise NoValue(f"the value is too large or too small to write down: beyond 1e±{decimals.MAX_EMAX}") from None
+
+
+def _arithmetic(digits: int, rounding: str) -> decimals.Context:
+    traps = [decimals.Overflow, decimals.Underflow, decimals.InvalidOperation]
+    return decimals.Context(digits, rounding, decimals.MIN_EMIN, decimals.MAX_EMAX, traps=traps)
+
+
+def _truth(context: Context, formula: Term) -> bool | None:
+    """Whether a closed formula is true, if the kernel shows one or the other."""
+    for truth in (False, True) if Values()[formula] is NO else (True, False):
+        if attempt(context.prove, formula if truth else negated(formula), EFFORT):
+            return truth
+    return None
+
+
+def _require_defined(context: Context, term: Term) -> None:
+    for condition in conditions(term):
+        if not (truth := _truth(context, condition)):
+            part = to_text(next(part for part in subterms(term) if condition in conditions(part)))
+            raise NoValue(f"{part} has no real value" if truth is False else f"it is not shown that {part} has a value")
+
+
+def _decided(context: Context, term: Term) -> Term:
+    """The term with 1 or 0 for each indicator."""
+
+    def change(part: Term) -> Term | None:
+        if part.op != "Ind" or part.variables:
+            return None
+        if (truth := _truth(context, part.args[0])) is None:
+            raise NoValue(f"it is not shown whether {to_text(part.args[0])}")
+        return ONE if truth else ZERO
+
+    return transform(term, change)
+
+
+def _simplified(context: Context, term: Term) -> Term:
+    found = attempt(context.simplify, term)
+    shown = found and attempt(context.prove, relation(term, "==", found.ratio.term), EFFORT)
+    return found.ratio.term if found and shown else term
+
+
+def _rounded(context: Context, term: Term, arithmetic: decimals.Context) -> Decimal:
+    """Raise the precision until both ends of the ball round alike. That never happens on a boundary: prove it exact."""
+    needed, extra = 10 * arithmetic.prec // 3, 64
+    boundaries: set[fmpq] = set()
+    while extra <= MAX_EXTRA_BITS:
+        context.deadline.check()
+        if (value := rational(term)) is not None:
+            return arithmetic.divide(Decimal(str(value.p)), Decimal(str(value.q)))
+        with precision(needed + extra):
+            ball = enclosure(term, {})
+            ends = _ends(ball, arithmetic) if ball.is_finite() else None
+        if ends and ends[0] == ends[1]:
+            return ends[1]
+        if extra == 256:
+            term = _simplified(context, term)
+        elif extra > 256 and ends and (edge := _boundary(ball, *ends)) is not None and edge not in boundaries:
+            boundaries.add(edge)
+            term = number(edge) if attempt(context.prove, relation(term, "==", edge), EFFORT) else term
+        extra *= 4
+    if not ends:
+        raise NoValue(f"no closed form or enclosure was found for {to_text(term)}")
+    raise NoValue(f"the value is from {ends[0]} to {ends[1]}, and which way it rounds could not be established")
+
+
+def _ends(ball: arb, arithmetic: decimals.Context) -> tuple[Decimal, Decimal]:
+    middle, radius, exponent = ball.mid_rad_10exp(ctx.prec // 3)
+    low, high = (arithmetic.create_decimal(f"{middle + sign * radius}e{exponent}") for sign in (-1, 1))
+    return low, high
+
+
+def _boundary(ball: arb, low: Decimal, high: Decimal) -> fmpq | None:
+    """The number in the ball at which the rounding changes."""
+    if ball.contains(0):
+        return fmpq(0)
+    if abs(low.adjusted()) > 10_000:
+        return None
+    ends = [_fraction(low), _fraction(high)]
+    return min([*ends, sum(ends, fmpq(0)) / 2], key=lambda edge: abs(ball - edge).mid())
+
+
+def _fraction(value: Decimal) -> fmpq:
+    return fmpq(*map(fmpz, value.as_integer_ratio()))
