@@ -57,7 +57,7 @@ def _times(unit: Term) -> tuple[Callable[[arb], arb], Callable[[fmpq], Term]]:
 
 # Each pair takes a number to one that may be a plain fraction, and that fraction back to a term.
 _SHAPES: tuple[tuple[Callable[[arb], arb], Callable[[fmpq], Term]], ...] = (
-    multiple(ONE),
+    _times(ONE),
     (lambda v: v * abs(v), lambda r: apply("sqrt", r) if r > 0 else -apply("sqrt", -r)),
     (arb.exp, lambda r: log(number(r))),
     (arb.log, lambda r: E if r == 1 else exp(number(r))),
