@@ -10,6 +10,8 @@ from functools import cached_property
 from .domain import conditions
 from .errors import require
 from .facts import Fact
+from .probability.language import is_probabilistic
+from .probability.models import remaining
 from .terms import FALSE, Term, apply, negation, substitute, unfold, variable
 
 
@@ -48,18 +50,23 @@ class Statement:
     def obligations(self, verdict: Verdict, witness: Mapping[str, Term]) -> tuple[Term, ...]:
         """The formulas that together establish a verdict.
 
-        Without a witness they may be derived from the hypotheses; with one, from nothing.
+        Without a witness they may be derived from the hypotheses; with one, from nothing. The witness of a
+        statement about probability is a finite model.
         """
         domain = conditions(self.goal)
         if verdict in (Verdict.PROVED, Verdict.VACUOUS):
             require(not witness, f"a {verdict} statement has no witness")
             return (*domain, self.goal) if verdict is Verdict.PROVED else (FALSE,)
         require(verdict in (Verdict.REFUTED, Verdict.UNDEFINED), f"nothing establishes the verdict {verdict}")
-        require(set(witness) == set(self.variables), "the witness must give a value to exactly the variables")
-        require(not any(value.variables for value in witness.values()), "the witness must consist of numbers")
         refuted = verdict is Verdict.REFUTED
         failure = (*domain, negation(self.goal)) if refuted else (apply("or", *map(negation, domain)),)
+        for name in self.variables:
+            require(name in witness, f"the witness gives no value to {name}")
         exist = (condition for name in self.variables for condition in conditions(witness[name]))
+        if is_probabilistic(self.goal, *self.hypotheses):
+            return remaining(witness, (*exist, *self.hypotheses, *failure))
+        require(len(witness) == len(self.variables), "the witness must give a value to exactly the variables")
+        require(not any(value.variables for value in witness.values()), "the witness must consist of numbers")
         return (*exist, *(substitute(formula, witness) for formula in (*self.hypotheses, *failure)))
 
 

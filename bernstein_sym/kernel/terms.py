@@ -59,6 +59,7 @@ ARITY: dict[str, tuple[int, int]] = {
     "Tuple": (2, _MANY),
     "random": (1, _MANY),  # (outcome, *indices): the named random variable
     "entry": (1, _MANY),  # (*indices): the named deterministic family
+    "draw": (2, _MANY),  # (value, probability, ...): in a finite model, an independent random variable
     "declared": (0, 0),  # true; its name says which names are random
 }
 # These bind their first argument, a variable, in their second.

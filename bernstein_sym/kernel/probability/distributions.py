@@ -1,0 +1,247 @@
+"""Exact joint distributions of functions of independent, finite draws.
+
+Outcomes are not listed one by one. Parts that share no draw are independent, so their laws are combined, and the law
+of a sum of many copies is the power of a generating function. Each of the four ways in `_joint` is exact wherever it
+is used: the choice among them bears only on the time taken.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import comb, lcm, prod
+from typing import TypeAlias
+
+from flint import fmpq, fmpz_mpoly_ctx
+
+from ..errors import TooLarge, require
+from .values import FOLDS, Value, compute
+
+MAX_DRAWS = 10_000
+MAX_WORK = 3_000_000
+
+Operation: TypeAlias = str | Callable[..., Value]
+Law: TypeAlias = dict[tuple[Value, ...], int]  # each weight is positive, and in proportion to the probability
+
+
+@dataclass(eq=False, slots=True)
+class Random:
+    """A random variable: an operation on other values or, if it depends on one draw, a table of its own values."""
+
+    draws: int  # one bit for each draw that it depends on
+    op: Operation = ""
+    args: tuple[Value, ...] = ()
+    table: tuple[Value, ...] = ()
+
+    @property
+    def parts(self) -> list[Random]:
+        """The random terms of a sum or the like; any other variable is its own only part."""
+        return [arg for arg in self.args if type(arg) is Random] if self.op in FOLDS else [self]
+
+
+def choice(key: Value, keys: tuple[Value, ...], *options: Value) -> Value:
+    """The operation that picks the option that belongs to the key."""
+    require(key in keys, "a random index is not a fraction")
+    return options[keys.index(key)]
+
+
+def _same(value: Value) -> Value:
+    return value
+
+
+def _call(op: Operation, args: Sequence[Value]) -> Value:
+    return compute(op, args) if isinstance(op, str) else op(*args)
+
+
+def _constant_part(variable: Random) -> Value:
+    constants = [arg for arg in variable.args if type(arg) is not Random and variable.op in FOLDS]
+    return _call(variable.op, constants) if constants or variable.op in ("and", "or") else None
+
+
+def frontier(values: Iterable[Value], stop: Callable[[Random], object]) -> list[Random]:
+    """The outermost variables at which `stop` holds, and the tables that lie under none of them."""
+    found, seen, stack = [], set(), list(values)
+    while stack:
+        value = stack.pop()
+        if type(value) is Random and value not in seen:
+            seen.add(value)
+            if stop(value) or value.table:
+                found.append(value)
+            else:
+                stack += value.args
+    return found
+
+
+class Space:
+    """Independent draws, and the random variables that are built from them."""
+
+    def __init__(self, work: int = MAX_WORK) -> None:
+        self._work = work
+        self._weights: list[tuple[int, ...]] = []
+        self._laws: dict[tuple[Random, ...], Law] = {}
+
+    def spend(self, work: int) -> None:
+        self._work -= work
+        if self._work < 0:
+            raise TooLarge("the model takes too long to evaluate")
+
+    def draw(self, values: tuple[Value, ...], weights: tuple[int, ...]) -> Random:
+        """A new draw, independent of all before it."""
+        if len(self._weights) >= MAX_DRAWS:
+            raise TooLarge(f"a model may use {MAX_DRAWS} draws")
+        self._weights.append(weights)
+        return Random(1 << (len(self._weights) - 1), table=values)
+
+    def apply(self, op: Operation, args: Sequence[Value]) -> Value:
+        """The operation at values of which some may be random."""
+        self.spend(len(args))
+        draws, are_tables = 0, True
+        for arg in args:
+            if type(arg) is Random:
+                draws, are_tables = draws | arg.draws, are_tables and bool(arg.table)
+        if not draws or (op is choice and type(args[0]) is not Random):
+            return _call(op, args)
+        if not are_tables or draws.bit_count() > 1:
+            return Random(draws, op, tuple(args))
+        size = len(self._weights[draws.bit_length() - 1])
+        self.spend(size * len(args))
+        rows = zip(*[arg.table if type(arg) is Random else (arg,) * size for arg in args], strict=True)
+        table = tuple([_call(op, row) for row in rows])
+        return table[0] if table.count(table[0]) == size else Random(draws, table=table)
+
+    def fix(self, values: Sequence[Value], fixed: dict[Random, Value]) -> list[Value]:
+        """The values, with constants put for some of the variables in them."""
+        done, draws = dict(fixed), 0
+        for variable in fixed:
+            draws |= variable.draws
+
+        def visit(value: Value) -> Value:
+            if type(value) is not Random or not value.draws & draws:
+                return value
+            if value not in done:
+                done[value] = value if value.table else self.apply(value.op, [*map(visit, value.args)])
+            return done[value]
+
+        return [*map(visit, values)]
+
+    def law(self, values: Sequence[Value]) -> Law:
+        """The joint law of the values."""
+        return self._image([(_same, (value,)) for value in values])
+
+    def _image(self, calls: Sequence[tuple[Operation, Sequence[Value]]]) -> Law:
+        """The joint law of some operations, from that of their arguments."""
+        inputs = tuple({arg: None for _, args in calls for arg in args if type(arg) is Random})
+        if inputs not in self._laws:
+            self._laws[inputs] = self._joint(inputs) if inputs else {(): 1}
+        self.spend(len(self._laws[inputs]) * sum(len(args) for _, args in calls))
+        law: Law = defaultdict(int)
+        for values, weight in self._laws[inputs].items():
+            at = dict(zip(inputs, values, strict=True))
+            law[tuple([_call(op, [at[a] if type(a) is Random else a for a in args]) for op, args in calls])] += weight
+        return law
+
+    def _joint(self, variables: tuple[Random, ...]) -> Law:
+        if all(variable.table and variable.draws == variables[0].draws for variable in variables):
+            law: Law = defaultdict(int)
+            for place, weight in enumerate(self._weights[variables[0].draws.bit_length() - 1]):
+                law[tuple([variable.table[place] for variable in variables])] += weight
+            return law
+        parts = [variable.parts for variable in variables]
+        groups = self._independent_groups(parts)
+        if len(groups) > 1:
+            return self._combined(variables, groups)
+        # The widest parts are what ties the rest together, so they are the ones to take apart.
+        widths = [0 if v.table else max(p.draws.bit_count() for p in own) for v, own in zip(variables, parts, strict=True)]
+        widest = max(widths)
+        if hub := self._hub(parts[widths.index(widest)]):
+            return self._by_cases(variables, hub)
+        pairs = zip(variables, widths, strict=True)
+        return self._image([(v.op, v.args) if width == widest else (_same, (v,)) for v, width in pairs])
+
+    def _independent_groups(self, parts: list[list[Random]]) -> list[list[tuple[int, Random]]]:
+        """The parts, each with the place of its variable, in groups that share no draw."""
+        alike: dict[tuple[int, int], list[tuple[int, Random]]] = defaultdict(list)
+        for place, own in enumerate(parts):
+            self.spend(len(own))
+            for part in own:
+                alike[part.draws.bit_length(), part.draws].append((place, part))  # powers of 2 alone hash badly
+        groups: list[tuple[int, list[tuple[int, Random]]]] = []
+        seen = 0
+        for (_, draws), members in alike.items():
+            if draws & seen:
+                self.spend(len(groups))
+                touching, groups = [g for g in groups if g[0] & draws], [g for g in groups if not g[0] & draws]
+                for other_draws, others in touching:
+                    draws, members = draws | other_draws, others + members
+            groups.append((draws, members))
+            seen |= draws
+        return [members for _, members in groups]
+
+    def _combined(self, variables: tuple[Random, ...], groups: list[list[tuple[int, Random]]]) -> Law:
+        """Fold in what each independent group gives to each variable. None stands for nothing."""
+        ops = [variable.op if variable.op in FOLDS else _same for variable in variables]
+        copies: Counter[tuple[tuple[tuple[Value, ...], int], ...]] = Counter()
+        for group in groups:
+            shares: list[list[Random]] = [[] for _ in ops]
+            for place, part in group:
+                shares[place].append(part)
+            calls = [(op, own) if own[1:] else (_same, own or [None]) for op, own in zip(ops, shares, strict=True)]
+            copies[tuple(self._image(calls).items())] += 1
+        law: Law = {tuple(map(_constant_part, variables)): 1}
+        for rows, count in copies.items():
+            is_sum = all(op == "add" and type(x) is fmpq for row, _ in rows for op, x in zip(ops, row, strict=True))
+            for share in [self._sum_of_copies(dict(rows), count)] if is_sum and count > 2 else [dict(rows)] * count:
+                law = self._convolved(ops, law, share)
+        return law
+
+    def _convolved(self, ops: Sequence[Operation], first: Law, second: Law) -> Law:
+        bits = sum(first.values()).bit_length() + sum(second.values()).bit_length()
+        self.spend(len(first) * len(second) * (len(ops) + bits // 2000))
+        law: Law = defaultdict(int)
+        for row, weight in first.items():
+            for other, factor in second.items():
+                triples = zip(ops, row, other, strict=True)
+                law[tuple([b if a is None else a if b is None else _call(op, (a, b)) for op, a, b in triples])] += (
+                    weight * factor
+                )
+        return law
+
+    def _sum_of_copies(self, law: Law, count: int) -> Law:
+        """Each value is low + k/scale for a natural k, which is its exponent in the generating function."""
+        axes = [(min(column), lcm(*(int(x.q) for x in column))) for column in zip(*law, strict=True)]
+        powers = {tuple(int((x - low) * scale) for x, (low, scale) in zip(row, axes, strict=True)): law[row] for row in law}
+        size = min(comb(count + len(law) - 1, count), prod(max(k) * count + 1 for k in zip(*powers, strict=True)))
+        self.spend(size * (len(axes) + len(law) * count * sum(law.values()).bit_length() // 20_000))
+        whole = fmpz_mpoly_ctx.get(("x", len(axes)), "lex").from_dict(powers) ** count
+        return {
+            tuple([count * low + fmpq(k, scale) for k, (low, scale) in zip(row, axes, strict=True)]): int(weight)
+            for row, weight in zip(whole.monoms(), whole.coeffs(), strict=True)
+        }
+
+    def _hub(self, parts: list[Random]) -> Random | None:
+        """A variable that seems to be all that the terms of a long sum share, as a sample mean may be."""
+        if len(parts) < 3:
+            return None
+        below: list[Random] = []
+        frontier(parts[:1], below.append)
+        self.spend(len(below))
+        shared = set(below).intersection(frontier(parts[-1:], set(below).__contains__))
+        ends = [frontier([part], shared.__contains__) for part in (parts[0], parts[-1])]
+        first, last = ({table.draws.bit_length() for table in end if table not in shared} for end in ends)
+        hub = next((variable for variable in ends[1] if variable in shared), None)
+        is_hub = hub and first.isdisjoint(last) and all(type(value) is fmpq for (value,) in self.law([hub]))
+        return hub if is_hub else None
+
+    def _by_cases(self, variables: tuple[Random, ...], hub: Random) -> Law:
+        """Where the hub has a given value, that value may be put for it."""
+        cases = [(value, self.law([hub, *self.fix(variables, {hub: value})])) for (value,) in self.law([hub])]
+        whole = lcm(*(sum(case.values()) for _, case in cases))
+        law: Law = defaultdict(int)
+        for value, case in cases:
+            scale = whole // sum(case.values())
+            for row, weight in case.items():
+                if row[0] == value:
+                    law[row[1:]] += weight * scale
+        require(sum(law.values()) == whole, "the cases of a model do not add up")
+        return law
