@@ -66,7 +66,7 @@ class Abbreviation(Definition):
         return substitute(self.body, dict(zip(self.parameters, map(as_term, arguments), strict=True)))
 
     def __repr__(self) -> str:
-        return f"<{self.name}{f'[{", ".join(self.parameters)}]' if self.parameters else ''}>"
+        return f"<{self.name}[{', '.join(self.parameters)}]>" if self.parameters else f"<{self.name}>"
 
 
 @dataclass(frozen=True, repr=False)
