@@ -55,6 +55,14 @@ def _power(base: Polynomial, n: int) -> Polynomial:
     return base**n
 
 
+def _gcd(a: Polynomial, b: Polynomial) -> Polynomial:
+    """FLINT finds the cofactors too, and those of sparse polynomials such as x**900 - 1 are dense."""
+    if len(a) > 1 and len(b) > 1:
+        shared = (max(m, n) for m, n in zip(a.degrees(), b.degrees(), strict=True) if m and n)
+        _within_limits(int(prod(shared)) // 100, 0, 0)
+    return a.gcd(b)
+
+
 class Ratio:
     """top / bottom in lowest terms, with a monic bottom, over exactly the atoms that occur, in order."""
 
@@ -62,12 +70,12 @@ class Ratio:
 
     def __init__(self, atoms: tuple[Term, ...], top: Polynomial, bottom: Polynomial | None = None) -> None:
         if bottom is None or bottom.is_one():
-            used = [i for i, degree in enumerate(top.degrees()) if degree > 0]
+            used = [i for i, degree in enumerate(top.degrees()) if degree > 0] if atoms else []
             bottom = None
         else:
             if bottom.is_zero():
                 raise InvalidCertificate("division by a term that is always zero")
-            common = top.gcd(bottom) * bottom.leading_coefficient()
+            common = _gcd(top, bottom) * bottom.leading_coefficient()
             top, bottom = top / common, bottom / common
             used = [i for i, (m, n) in enumerate(zip(top.degrees(), bottom.degrees(), strict=True)) if m > 0 or n > 0]
         if len(used) < len(atoms):
@@ -78,6 +86,12 @@ class Ratio:
         self.top: Polynomial = top
         self.bottom: Polynomial = ring(len(atoms)).constant(1) if bottom is None else bottom
         self._term: Term | None = None
+
+    def _like(self, top: Polynomial, bottom: Polynomial) -> Ratio:
+        """A ratio in the same atoms that is in lowest terms already."""
+        ratio = object.__new__(Ratio)
+        ratio.atoms, ratio.top, ratio.bottom, ratio._term = self.atoms, top, bottom, None
+        return ratio
 
     @staticmethod
     def of_number(value: int | fmpq) -> Ratio:
@@ -104,7 +118,7 @@ class Ratio:
         """Top and bottom as polynomials in more atoms."""
         if atoms == self.atoms:
             return self.top, self.bottom
-        places = {old: atoms.index(atom) for old, atom in enumerate(self.atoms)}
+        places = dict(enumerate(map(atoms.index, self.atoms)))
         return _moved(self.top, len(atoms), places), _moved(self.bottom, len(atoms), places)
 
     def equals(self, other: Ratio) -> bool:
@@ -120,7 +134,7 @@ class Ratio:
         return add_ratios((self, other))
 
     def __neg__(self) -> Ratio:
-        return Ratio(self.atoms, -self.top, self.bottom)
+        return self._like(-self.top, self.bottom)
 
     def __sub__(self, other: Ratio) -> Ratio:
         return self + -other
@@ -132,12 +146,18 @@ class Ratio:
         return self * other**-1
 
     def __pow__(self, n: int) -> Ratio:
-        top, bottom = (self.top, self.bottom) if n >= 0 else (self.bottom, self.top)
-        return Ratio(self.atoms, _power(top, abs(n)), _power(bottom, abs(n)))
+        if n > 0:
+            return self._like(_power(self.top, n), _power(self.bottom, n))
+        return Ratio(self.atoms, _power(self.bottom, -n), _power(self.top, -n))
 
 
 def atoms_of(ratios: Sequence[Ratio]) -> tuple[Term, ...]:
-    return tuple(ordered({atom for ratio in ratios for atom in ratio.atoms}))
+    return _merged(*[ratio.atoms for ratio in ratios])
+
+
+@lru_cache(maxsize=1 << 12)
+def _merged(*groups: tuple[Term, ...]) -> tuple[Term, ...]:
+    return tuple(ordered({atom for group in groups for atom in group}))
 
 
 def add_ratios(ratios: Sequence[Ratio]) -> Ratio:
@@ -148,7 +168,7 @@ def add_ratios(ratios: Sequence[Ratio]) -> Ratio:
         if next_bottom == bottom:
             top = top + next_top
         else:
-            common = bottom.gcd(next_bottom)
+            common = _gcd(bottom, next_bottom)
             top = _times(top, next_bottom / common) + _times(next_top, bottom / common)
             bottom = _times(bottom, next_bottom / common)
     return Ratio(atoms, top, bottom)
@@ -166,6 +186,8 @@ def multiply_ratios(ratios: Sequence[Ratio]) -> Ratio:
 def _moved(polynomial: Polynomial, size: int, places: dict[int, int]) -> Polynomial:
     if polynomial.is_constant():
         return ring(size).constant(0 if polynomial.is_zero() else polynomial.leading_coefficient())
+    if len(polynomial) == 1 and len(places) == 1 and polynomial.total_degree() == 1:  # common, and quicker so
+        return ring(size).gen(*places.values()) * polynomial.leading_coefficient()
     return polynomial.project_to_context(ring(size), places)
 
 

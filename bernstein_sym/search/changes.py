@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from math import lcm
 
 from flint import fmpq, fmpq_mat
@@ -51,8 +52,11 @@ def by_removing_roots(goal: Goal) -> Iterator[Attempt]:
     """Make a root of a linear term the variable."""
     terms = [goal.ratio.term, *relevant(goal, list(goal.context.facts))]
     roots = [part for part in subterms(*terms) if part.op == "pow" and root_degree(part) and part.variables]
+    has_functions = any(atom.op in ("exp", "log") and atom.variables for atom in goal.ratio.atoms)
     taken, old, new = set(names_in(goal.context, goal.formula)), {}, {}
     for x in dict.fromkeys(root.args[0] for root in roots if root.args[0].op == "variable"):
+        if has_functions and any(x.name in root.variables and root.args[0] is not x for root in roots):
+            continue  # the other roots would only get harder
         n = lcm(*(root_degree(root) for root in roots if root.args[0] is x))
         taken.add((u := fresh("u", taken)).name)
         old[x], new[u] = u**n, x ** fmpq(1, n)
@@ -115,15 +119,30 @@ def _without(goal: Goal, z: Term, weights: dict[Term, fmpq], scaling: bool) -> F
     return changed(goal, old, new, goal.fuel)
 
 
-def by_new_variables(goal: Goal) -> Iterator[Attempt]:
-    """Name a function's value if x occurs only in it, or else a function's argument."""
-    u = _new_variable(goal)
-    functions = [part for part in subterms(goal.ratio.term) if part.op in ("exp", "log") and part.variables]
+def _exponentials_and_logarithms(goal: Goal) -> list[Term]:
+    return [part for part in subterms(goal.ratio.term) if part.op in ("exp", "log") and part.variables]
+
+
+def _naming_values(goal: Goal, safe: bool) -> Iterator[Attempt]:
+    u, functions = _new_variable(goal), _exponentials_and_logarithms(goal)
     for atom in functions:
         for x in map(variable, sorted(atom.variables)):
             alone = x.name not in transform(goal.ratio.term, {atom: u}.get).variables
-            if alone and (value := _solved(goal, atom.args[0], x, log(u) if atom.op == "exp" else exp(u))):
-                yield partial(changed, goal, {x: value}, {u: atom}, goal.fuel)
+            tied = any(x.name in term.variables and len(term.variables) > 1 for term in goal.context.facts)
+            if (alone and not tied and len(atom.variables) == 1) == safe and (alone or len(functions) > 1):
+                if value := _solved(goal, atom.args[0], x, log(u) if atom.op == "exp" else exp(u)):
+                    yield partial(changed, goal, {x: value}, {u: atom}, goal.fuel if alone else goal.fuel - 3)
+
+
+def by_naming_functions(goal: Goal) -> Iterator[Attempt]:
+    """Where a variable occurs only in one exponential or logarithm, make that the variable."""
+    return islice(_naming_values(goal, True), 1)
+
+
+def by_new_variables(goal: Goal) -> Iterator[Attempt]:
+    """Name a function's value or its argument."""
+    yield from islice(_naming_values(goal, False), 3)
+    u, functions = _new_variable(goal), _exponentials_and_logarithms(goal)
     written = [hint for hint in goal.context.session.hints if hint.variables <= goal.ratio.term.variables]
     for argument in dict.fromkeys(normal(atom.args[0]).term for atom in (*functions, *written)):
         for x in map(variable, sorted(argument.variables)) if len(argument.variables) > 1 else ():

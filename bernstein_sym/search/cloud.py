@@ -23,6 +23,7 @@ from .forms import linear_in
 Column = list[arb]
 PRECISION = 128
 ROUNDS = 12
+_PLAIN = (arb(0), arb(1))  # always sampled, since claims are often tight there
 _COMPUTED = frozenset((*TRANSPARENT, *ABBREVIATIONS, "number", "pi"))
 
 
@@ -124,6 +125,10 @@ class Cloud:
                 column.append(place if high is None else high - distance)
             else:
                 column.append(low + distance if high is None else low + (high - low) * fraction)
+        for i, plain in enumerate(_PLAIN[: self.size // 8], 1):
+            low, high = lows[-i], highs[-i]
+            if (low is None or low < plain) and (high is None or high > plain):
+                column[-i] = plain
         for i, edge in enumerate(edges[: self.size // 8], 2 * len(self.unknowns)):
             column[i % self.size] = edge[i % self.size]  # a strict claim often fails just there
         if unknown in self._integers:

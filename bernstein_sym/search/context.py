@@ -51,7 +51,7 @@ class Context:
         self.contradiction: Fact | None = parent.contradiction if parent else None
         self.complete = False
         self._failed: dict[Term, int] = {}
-        self.signs, self.simplify = Signs(self), Simplifier(self)
+        self.signs, self.simplify = Signs(self, parent.signs if parent else None), Simplifier(self)
 
     @staticmethod
     def of(hypotheses: Iterable[Term], deadline: Deadline, lemmas: Sequence[Theorem] = ()) -> Context:
@@ -81,7 +81,7 @@ class Context:
 
     def reset(self) -> None:
         """Drop what was worked out before the latest fact was known."""
-        self._failed, self.signs, self.simplify = {}, Signs(self), Simplifier(self)
+        self._failed, self.signs, self.simplify = {}, Signs(self, self.signs), Simplifier(self)
 
     @property
     def formulas(self) -> list[Term]:
@@ -124,10 +124,6 @@ class Context:
 
     def remember(self, fact: Fact) -> None:
         self.session.signs.setdefault(fact.claim.args[0], []).append(fact)
-
-    def seems_to_change_sign(self, ratio: Ratio) -> bool:
-        sampled = "cloud" in self.__dict__ and len(ratio.atoms) > 1
-        return sampled and self.cloud.signs(ratio.term) | NULL == NEGATIVE | NULL | POSITIVE
 
     def seeming_direction(self, ratio: Ratio) -> int:
         return self.signs.of(ratio).direction or (self.cloud.direction(ratio.term) if self.complete else 0)

@@ -120,6 +120,15 @@ def _least(context: Context, n: Term) -> fmpq | None:
     return next((value for b in context.bounds(n) if b.lower and (value := b.value.constant) is not None), None)
 
 
+def by_each_value(goal: Goal) -> Iterator[Attempt]:
+    """Halve the range of an integer that has few values."""
+    for n in (n for n in goal.variables if n in goal.context.integers):
+        ends = [value for bound in goal.context.bounds(n) if (value := bound.value.constant) is not None]
+        if len(ends) == 2 and abs(ends[0] - ends[1]) <= MAX_ENUMERATED:
+            middle = ((ends[0] + ends[1]) / 2).floor()
+            yield partial(goal.split, [relation(n, "<=", middle), relation(n, ">", middle)], free=True)
+
+
 def by_small_cases(goal: Goal) -> Iterator[Attempt]:
     """Take one value at a time as far as the claim fails between the integers, and the rest as reals."""
     context = goal.context

@@ -19,7 +19,7 @@ from .signs import shape_of, through, times
 
 
 def _functions(ratio: Ratio) -> list[Term]:
-    return [atom for atom in ratio.atoms if atom.args and atom.variables]
+    return [atom for atom in ratio.atoms if atom.args and (atom.variables or not ratio.term.variables)]
 
 
 def _invert(goal: Goal, atom: Term, a: Ratio, k: int, b: Ratio) -> Fact:

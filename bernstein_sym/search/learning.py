@@ -31,7 +31,7 @@ from ..kernel.terms import (
 from . import integers
 from .effort import QUICK, Stuck, attempt
 from .forms import binomial_in, factorise, grouped, linear_in, root_degree
-from .signs import Shape, conjuncts, evident, plus, shape_of, stripped, through, times
+from .signs import Shape, Signs, conjuncts, evident, plus, shape_of, stripped, through, times
 
 if TYPE_CHECKING:
     from .context import Context
@@ -70,6 +70,7 @@ def absorb(context: Context, facts: list[Fact]) -> None:
             stale = not is_linear(normal(term)) or any(atom in context.solved for atom in normal(term).atoms)
             if stale and context.facts.get(term) is fact and not context.contradiction and _can_improve(context, term):
                 del context.facts[term]
+                context.signs = Signs(context)  # what the fact itself showed must not make it look needless
                 context.reset()
                 if not attempt(_learn, context, fact, False):
                     context.facts[term] = fact

@@ -22,7 +22,19 @@ from ..kernel.ratio import Ratio, add_ratios
 from ..kernel.terms import PI, ZERO, Term, apply, fresh, number, relation, substitute, total, transform, variable
 
 from .effort import ROUTINE, Stuck, attempt
-from .forms import bottom_of, coefficients, constant, degree, grouped, is_zero, root_degree, summands, top_of
+from .forms import (
+    bottom_of,
+    coefficients,
+    constant,
+    degree,
+    factorise,
+    grouped,
+    is_zero,
+    product_of,
+    root_degree,
+    summands,
+    top_of,
+)
 
 if TYPE_CHECKING:
     from .context import Context
@@ -150,6 +162,9 @@ class _Approach:
 
     def _indeterminate(self, ratio: Ratio, singular: list[Term]) -> Iterator[tuple]:  # type: ignore[type-arg]
         top, bottom = top_of(ratio), bottom_of(ratio)
+        for atom in ratio.atoms:
+            if root_degree(atom) and len(normal(atom.args[0]).top) > 1 and not self._is_regular(atom):
+                yield self._of_root, ratio, atom
         if not singular:
             yield self._by_lhopital, top.term, bottom.term
             return
@@ -169,15 +184,27 @@ class _Approach:
 
     def _of_logarithm(self, ratio: Ratio, atom: Term) -> Tendency:
         """Take the leading term out of the logarithm of a sum."""
-        rest, factor = coefficients(ratio, atom)
-        for size, unit in summands(normal(atom.args[0])):
-            share = attempt(self.of, atom.args[0] / unit.term)
-            if size > 0 and share and not share.infinite and share.value is not ZERO:
-                regular = log(share.body)
-                self._results[regular] = Tendency(self._composed(log(self._holes(1)[0]), [share.fact]))
-                first = attempt(self._of_pair, self.of(regular), self.of(factor.term), Term.__mul__)
-                first = first or self._by_lhopital(regular, (factor**-1).term)
-                return self._of_pair(first, self.of(rest.term + factor.term * log(unit.term)), Term.__add__)
+        (rest, factor), (lead, share) = coefficients(ratio, atom), self._leading(atom.args[0])
+        regular = log(share.body)
+        self._results[regular] = Tendency(self._composed(log(self._holes(1)[0]), [share.fact]))
+        first = attempt(self._of_pair, self.of(regular), self.of(factor.term), Term.__mul__)
+        first = first or self._by_lhopital(regular, (factor**-1).term)
+        return self._of_pair(first, self.of(rest.term + factor.term * log(lead)), Term.__add__)
+
+    def _of_root(self, ratio: Ratio, atom: Term) -> Tendency:
+        """Take the leading term out of the root of a sum."""
+        (*lower, factor), (lead, share) = coefficients(ratio, atom), self._leading(atom.args[0])
+        power = number(atom.args[1].value * len(lower))
+        regular = Tendency(self._composed(self._holes(1)[0] ** power, [share.fact]))
+        first = self._of_pair(regular, self.of(factor.term * lead**power), Term.__mul__)
+        return self._of_pair(first, self.of(total(c.term * atom**k for k, c in enumerate(lower))), Term.__add__)
+
+    def _leading(self, term: Term) -> tuple[Term, Tendency]:
+        """The part of a sum that outweighs the others, and the limit of the sum over that part."""
+        for size, unit in summands(normal(term)):
+            share = attempt(self.of, term / unit.term) if size > 0 else None
+            if share and not share.infinite and share.value is not ZERO:
+                return unit.term, share
         raise Stuck("no term of the sum leads")
 
     def _of_monomial(self, rest: Ratio, monomial: Ratio) -> Iterator[tuple]:  # type: ignore[type-arg]
@@ -186,6 +213,12 @@ class _Approach:
         if waves and self.of(waves[0].args[0]).infinite:
             yield self._of_bounded, waves[0], (rest * monomial / normal(waves[0])).term
         growing = [atom for atom in monomial.atoms if atom.op == "exp"]
+        if any(log(self._d) in normal(atom.args[0]).atoms for atom in growing):
+            # A symbolic power of d: the whole powers and roots of d join it.
+            alike = [pair for pair in factorise(rest)[1] if self._d in (pair[0].term, *pair[0].term.args[:1])]
+            alike = [(factor, k) for factor, k in alike if factor.term.op in ("variable", "pow")]
+            rest, monomial = rest / product_of(alike), monomial * product_of(alike)
+            growing += [factor.term for factor, _ in alike]
         if len(growing) > 1:
             joined, rest_of = _joined_exponent(monomial, growing)
             yield self._of_exponential, joined, (rest * rest_of).term
@@ -261,7 +294,8 @@ def _joined_exponent(monomial: Ratio, exponentials: list[Term]) -> tuple[Term, R
     parts = []
     for atom in exponentials:
         power = degree(monomial, atom) - degree(bottom_of(monomial), atom)
-        parts.append(normal(atom.args[0]) * constant(power))
+        logarithm = atom.args[0] if atom.op == "exp" else atom.args[1] * log(atom.args[0]) if atom.args else log(atom)
+        parts.append(normal(logarithm) * constant(power))
         monomial = monomial / normal(atom) ** power
     return add_ratios(parts).term, monomial
 

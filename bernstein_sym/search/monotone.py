@@ -16,7 +16,7 @@ from ..kernel.facts import Fact
 from ..kernel.logic import instantiate, remark, tautology
 from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import ANY_SIGN, NULL, Term, apply, fresh, number, relation, substitute, subterms
+from ..kernel.terms import ANY_SIGN, NULL, POSITIVE, Term, apply, fresh, number, relation, substitute, subterms
 
 from .effort import FULL, QUICK, ROUTINE, Stuck, attempt
 from .forms import UNIT, coefficients, degree, factorise, grouped, is_zero, product_of, top_of, variables_of
@@ -251,6 +251,10 @@ def _noted(slope: Slope, argument: Attempt) -> Fact | None:
     return remark(fact, "monotone", [slope.body, slope.x, slope.divisor.term]) if fact else None
 
 
+def _awkwardness(point: Term) -> float:
+    return point.size + sum(part.value.height_bits() / 8 for part in subterms(point) if part.op == "number")
+
+
 def _holds_along(goal: Goal, x: Term) -> bool:
     """Whether the goal still seems true when all that is kept of x is its bounds."""
     context = goal.context
@@ -268,6 +272,9 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
     if not _holds_along(goal, x):
         return
     split = 0 if len(goal.variables) == 1 else 18  # a split makes the bounds harder to see
+    for point in zeros(context, slope.divisor, x) if cloud.signs(slope.divisor.term) != POSITIVE else ():
+        if cloud.signs(x - point) | NULL == ANY_SIGN:
+            yield 10 + split + _awkwardness(point), partial(goal.split_at, x, point)
     if context.seeming_direction(slope.divisor) > 0:
         direction = cloud.direction(slope.slope.term) or context.signs.of(slope.slope).direction
         if direction:
@@ -290,10 +297,10 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
                 edges = (edge for y in goal.variables if y.name in point.variables for edge in off_boundary(goal, y))
                 yield from ((4, edge) for edge in islice(edges, 1))
             elif stationary and pattern > 0:
-                yield 2 + point.size / 4, partial(_noted, slope, partial(slope.to_valley, point))
+                yield 2 + _awkwardness(point) / 4, partial(_noted, slope, partial(slope.to_valley, point))
                 return
             elif stationary:
-                yield (6 if pattern else 20 + split) + point.size / 2, partial(goal.split_at, x, point)
+                yield (6 if pattern else 20 + split) + _awkwardness(point) / 2, partial(goal.split_at, x, point)
         if len(goal.variables) > 1:
             for factor, power in factorise(slope.slope)[1]:
                 if power % 2 and x.name not in factor.term.variables and not context.seeming_direction(factor):
@@ -301,10 +308,6 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
                     return
             if (bend := attempt(derivative, slope.slope.term, x.name)) and cloud.direction(bend.term) < 0:
                 yield 10, partial(_noted, slope, slope.to_both_ends)
-    else:
-        for point in zeros(context, slope.divisor, x):
-            if cloud.signs(x - point) | NULL == ANY_SIGN:
-                yield 10 + split + point.size, partial(goal.split_at, x, point)
     if len(goal.variables) == 1:
         for point in dips(context, slope.slope.term, x) if slope.divisor is UNIT else ():
             if cloud.vanishes(_at(slope.body, x, point)):

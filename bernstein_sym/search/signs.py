@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 
 EXPANSIONS = 24
 MAX_EXPANDED_DEGREE = 60
-_SLACK = variable("slack'")
+_SLACK, _NOTHING = variable("slack'"), constant(0)
 
 
 class Shape(NamedTuple):
@@ -87,6 +88,7 @@ def shape_of(fact: Fact) -> Shape:
     return Shape(RELATIONS[fact.claim.op], difference(fact.claim), (fact,))
 
 
+@lru_cache(maxsize=1 << 12)
 def evident(term: Term) -> Shape:
     return Shape(signs_of(term, {}, {}), term)
 
@@ -125,12 +127,23 @@ def closed_sign(term: Term, precisions: Sequence[int] = (64, 256)) -> Shape:
     return evident(term)
 
 
+@lru_cache(maxsize=1 << 12)
+def _shifted(polynomial: Term, atom: Term, start: Term, end: Term | bool) -> list[Ratio]:
+    """Coefficients in the distance up or down from `start`; or Bernstein's, between `start` and `end`."""
+    ratio, t = normal(polynomial), normal(_SLACK)
+    if isinstance(end, bool):
+        return coefficients(replaced(ratio, atom, normal(start) + t if end else normal(start) - t), _SLACK)
+    moved = replaced(ratio, atom, (normal(start) + normal(end) * t) / (UNIT + t))
+    return coefficients(moved * (UNIT + t) ** degree(ratio, atom), _SLACK)
+
+
 class Signs:
     """What one context knows at a glance."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, earlier: Signs | None = None) -> None:
         self._context = context
-        self._shapes: dict[Term, Shape] = {}
+        self._strict: dict[Term, Shape] = dict(earlier._strict) if earlier else {}  # no new fact improves these
+        self._shapes: dict[tuple[Term, frozenset[Term]], Shape] = {}
         self._bounds: dict[Term, list[Bound]] = {}
         self._expansions = self._depth = 0
 
@@ -139,24 +152,27 @@ class Signs:
         term = ratio.term
         if not ratio.atoms:
             return evident(term)
-        shape = self._shapes.get(term)
+        shape = self._strict.get(term) or self._shapes.get((term, done))
         if shape is None:
             if not self._depth:
-                self._expansions = EXPANSIONS
-            self._shapes[term] = evident(term) if len(ratio.top) == 1 else Shape(ANY_SIGN, term)  # stops a cycle
+                self._expansions = EXPANSIONS if self._context.complete else EXPANSIONS // 4
+            self._shapes[term, done] = evident(term) if len(ratio.top) == 1 else Shape(ANY_SIGN, term)  # stops a cycle
             self._depth += 1
             try:
                 shape = self._of_product(ratio, done)
             finally:
                 self._depth -= 1
-                del self._shapes[term]
-            if shape.strict or not self._depth:
-                self._shapes[term] = shape
+                self._shapes.pop((term, done), None)
+            if shape.strict:
+                self._strict[term] = shape
+            elif self._expansions >= 0 or not self._depth:
+                self._shapes[term, done] = shape
         return shape
 
     def forget(self) -> None:
         """Drop what a new fact could improve."""
-        self._shapes = {term: shape for term, shape in self._shapes.items() if shape.strict or self._depth}
+        if not self._depth:
+            self._shapes = {}
 
     def _of_product(self, ratio: Ratio, done: frozenset[Term]) -> Shape:
         if not ratio.term.variables and (shape := closed_sign(ratio.term)).signs != ANY_SIGN:
@@ -196,11 +212,13 @@ class Signs:
             if signs != ANY_SIGN:
                 facts = [fact for atom, part in atoms for fact in self._facts_on(atom, part)]
                 shape = self.both(shape, Shape(signs, term, tuple(facts)))
-        if shape.strict or shape.signs == NULL or self._context.seems_to_change_sign(factor):
+        if shape.strict or shape.signs == NULL:
             return shape
-        for expanded in self._expanded(factor, done):
+        simple = len(factor.atoms) == 1 and factor.top.total_degree() == 1 and not factor.atoms[0].args
+        seen = self._context.cloud.signs(term) if self._context.complete and not simple else 0
+        for expanded in self._expanded(factor, done) if seen | NULL != ANY_SIGN and seen != shape.signs else ():
             shape = self.both(shape, expanded)
-            if shape.strict or (shape.direction and len(factor.atoms) > 2):
+            if shape.strict or (shape.direction and (seen & NULL or len(factor.atoms) > 2)):
                 break
         return shape
 
@@ -239,6 +257,8 @@ class Signs:
                     options.append(((plain, -shared, -atom.size), atom, bounds))
         for _, atom, bounds in sorted(options, key=lambda option: option[0])[: 1 if done else 3]:
             pairs = [(low, high) for low in bounds for high in bounds if low.lower and not high.lower]
+            if degree(polynomial, atom) == 1 and len(polynomial.atoms) == 1 and polynomial.top.total_degree() == 1:
+                pairs = []
             for ends in (*((bound,) for bound in bounds), *pairs):
                 self._expansions -= 1
                 if self._expansions < 0:
@@ -247,17 +267,13 @@ class Signs:
                     yield shape
 
     def _between(self, polynomial: Ratio, atom: Term, ends: Sequence[Bound], done: frozenset[Term]) -> Shape | None:
-        n, t, first = degree(polynomial, atom), Ratio.of_atom(_SLACK), ends[0]
-        outside = []
-        if len(ends) == 1:
-            shifted = replaced(polynomial, atom, first.value + t if first.lower else first.value - t)
-        else:
-            width = self.of(ends[1].value - first.value, done)
+        n, first, least, outside = degree(polynomial, atom), ends[0], _NOTHING, []
+        if len(ends) == 2:
+            width = self.of(normal(ends[1].value.term - first.value.term), done)
             if width.signs != POSITIVE:
                 return None
-            shifted = replaced(polynomial, atom, (first.value + ends[1].value * t) / (UNIT + t)) * (UNIT + t) ** n
             outside.append(width.power(-n))
-        parts, least = coefficients(shifted, _SLACK), constant(0)
+        parts = _shifted(polynomial.term, atom, first.value.term, ends[1].value.term if outside else first.lower)
         if outside and len(parts) == n + 1 and not any(part.atoms for part in parts):
             # Both slacks may be zero, so strictness shows only in a constant set aside.
             least = constant(min((part.constant / comb(n, k) for k, part in enumerate(parts)), key=abs))  # type: ignore[operator]

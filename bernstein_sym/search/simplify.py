@@ -19,7 +19,7 @@ from ..kernel.laws import law
 from ..kernel.logic import congruence
 from ..kernel.normal import TRANSPARENT, normal
 from ..kernel.ratio import Ratio, add_ratios
-from ..kernel.terms import NULL, ZERO, Term, difference, number, relation, total
+from ..kernel.terms import NULL, ZERO, Term, difference, number, relation, subterms, total
 
 from . import integers, integrals, limits, trigonometry
 from .forms import bottom_of, coefficients, degree, is_zero, root_degree, summands, top_of
@@ -103,6 +103,9 @@ class Simplifier:
         inner = [self(arg).equation for arg in atom.args] if atom.op in TRANSPARENT else []
         if any(inner):
             return congruence(atom, [equation for equation in inner if equation])
+        claims = (lemma.statement.goal for lemma in self._context.session.lemmas)
+        if atom.op == "Integral" and any(part.op == "Integral" for part in subterms(*claims)):
+            return None  # the author's lemmas speak of integrals, so those are left as they are
         equation = REWRITES[atom.op](self._context, atom) if atom.op in REWRITES else None
         return restated(atom, equation) if equation else None
 

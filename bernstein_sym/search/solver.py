@@ -12,7 +12,7 @@ from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, relation
 
 from . import boxes, changes, estimates, givens, integers, inversion, lemmas, monotone, polynomials, splitting
 from .effort import FULL, QUICK, attempt
-from .forms import Factors, constant, factorise, variables_of
+from .forms import Factors, constant, factorise
 from .goal import Goal, Method
 from .signs import Shape, evident, shape_of, times
 
@@ -28,6 +28,7 @@ INEQUALITY_METHODS: tuple[Method, ...] = (
     givens.by_fewer_givens,
     givens.by_solved_givens,
     polynomials.by_cheap_algebra,
+    changes.by_naming_functions,
     changes.by_removing_roots,
     inversion.by_promising_inverses,
     changes.by_symmetry,
@@ -46,6 +47,8 @@ INEQUALITY_METHODS: tuple[Method, ...] = (
     splitting.by_boundaries,
     boxes.by_many_boxes,
 )
+# A comparison of constants that Arb does not decide is most likely an equality.
+CLOSED_METHODS: tuple[Method, ...] = (lemmas.by_instances, inversion.by_promising_inverses, inversion.by_other_inverses)
 
 
 def solve(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
@@ -53,7 +56,7 @@ def solve(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
     shape = context.signs.of(ratio)
     if shape.fits(op):
         return shape
-    if fuel <= QUICK or not shape.signs & RELATIONS[op] or not variables_of(ratio):
+    if fuel <= QUICK or not shape.signs & RELATIONS[op] or not ratio.atoms:
         return _absurd(context, ratio, op, fuel)
     if context.cloud.contradicts(relation(ratio.term, op, 0)):
         return None
@@ -63,7 +66,8 @@ def solve(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
     for prepare in PREPARATIONS:
         for preparation in prepare(goal):
             return _shape(attempt(preparation))
-    return _shape(_equation(goal)) if op == "==" else _by_factors(goal)
+    found = _shape(attempt(_equation, goal)) if op == "==" else _by_factors(goal)
+    return found or _shape(_first(Goal(context, ratio, op, fuel - 1), (integers.by_each_value,)))
 
 
 def _shape(fact: Fact | None) -> Shape | None:
@@ -137,7 +141,7 @@ def _inequality(goal: Goal) -> Fact | None:
     session.goals += 1
     session.failed[key] = 2 * FULL  # it may not rest on itself
     try:
-        fact = _first(goal, INEQUALITY_METHODS)
+        fact = _first(goal, INEQUALITY_METHODS if goal.variables else CLOSED_METHODS)
     finally:
         del session.failed[key]
     if not fact:

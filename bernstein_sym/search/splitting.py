@@ -88,6 +88,8 @@ def at_sign_changes(factors: Sequence[Ratio]) -> Method:
             yield partial(_either_side, goal, fact)
         fresh = [factor for factor in factors if not _is_case(goal, factor.term, ("<", "<=", "==", ">=", ">"))]
         for factor in [factor for factor in fresh if is_linear(factor)][:1]:
+            if all(atom in context.integers for atom in factor.atoms):
+                yield partial(goal.split_three_ways, factor.term)
             yield partial(split, factor.term)
         for factor in fresh:
             for x in map(variable, sorted(variables_of(factor))):
