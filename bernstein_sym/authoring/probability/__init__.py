@@ -1,0 +1,1 @@
+"""Random variables, and the arguments that prove statements about them."""

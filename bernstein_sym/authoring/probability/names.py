@@ -1,0 +1,62 @@
+"""The names that a derivation's text can use: random variables, sequences, indices and abbreviations."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...kernel.terms import variable
+from ...syntax.parser import Parser
+from ...syntax.probability import Abbreviation, Index, read_families, read_head, read_name
+from ...syntax.text import with_euler
+from ..inputs import term_of, text_of
+from ..registry import record_definition, visible_definitions
+from ..steps import StepError
+
+
+def _recorded(names: list[Abbreviation], parser: Parser) -> Any:
+    parser.expect("end", "a comma or the end")
+    for name in names:
+        record_definition(name)
+    return tuple(names) if names[1:] else names[0]
+
+
+def random(names: str) -> Any:
+    """Declare random variables and families of them: `random("Y, X[i], Z[f, i]")`. Givens say what is known of them."""
+    parser = Parser(text_of("the names", names), {})
+    return _recorded(read_families(parser, "random"), parser)
+
+
+def sequence(names: str) -> Any:
+    """Declare families of numbers that are not random: `sequence("w[f], b[i]")`. An index may be any real term."""
+    parser = Parser(text_of("the names", names), {})
+    return _recorded(read_families(parser, "entry"), parser)
+
+
+def index(names: str, low: Any, high: Any) -> Any:
+    """Declare indices that run over the whole numbers from low to high: `index("i", 1, "n")`.
+
+    `Sum(X[i], i)` then has that range, and a formula in which i is free is said of every i.
+    """
+    parser, ends, found = Parser(text_of("the names", names), {}), (term_of(low), term_of(high)), list[Abbreviation]()
+    while not found or parser.accept(","):
+        name = read_name(parser)
+        if any(name in end.variables for end in ends):
+            raise StepError(f"{name} cannot be an end of its own range")
+        found.append(Index(name, (), variable(name), *ends))
+    return _recorded(found, parser)
+
+
+def let(text: str) -> Abbreviation:
+    """Abbreviate a term: `let("S = Sum(X[i], i)")` or `let("r[f] = E[Z[f]]")`. Statements show it written out.
+
+    A random index is held fixed under the abbreviation's expectations, so `r[fhat]` is the mean of the chosen Z.
+    """
+    parser = Parser(text_of("an abbreviation", text), visible_definitions())
+    name, parameters = read_head(parser)
+    parser.expect("==", "`=`")
+    parser.definitions = {
+        key: value for key, value in parser.definitions.items() if key not in parameters or isinstance(value, Index)
+    }
+    abbreviation = Abbreviation(name, parameters, with_euler(parser.whole(Parser.value), parameters))
+    record_definition(abbreviation)
+    return abbreviation

@@ -1,0 +1,36 @@
+"""Random variables, and the arguments that prove theorems about them. `docs/probability.md` is the manual."""
+
+from .authoring.probability.arguments import (
+    apply,
+    argue,
+    chernoff,
+    dominated,
+    expectation,
+    independence,
+    jensen,
+    markov,
+    on_event,
+    taking,
+    union_bound,
+    vanishes,
+)
+from .authoring.probability.names import index, let, random, sequence
+
+__all__ = [
+    "apply",
+    "argue",
+    "chernoff",
+    "dominated",
+    "expectation",
+    "independence",
+    "index",
+    "jensen",
+    "let",
+    "markov",
+    "on_event",
+    "random",
+    "sequence",
+    "taking",
+    "union_bound",
+    "vanishes",
+]

@@ -1,0 +1,285 @@
+"""Shows a relation between terms that hold sums, means and indicators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ...kernel.algebra import combine, signs_of
+from ...kernel.facts import Fact
+from ...kernel.laws import law
+from ...kernel.logic import cases, congruence, cut, tautology
+from ...kernel.normal import normal
+from ...kernel.probability.binding import canonical, transport
+from ...kernel.probability.language import Measure, body_at
+from ...kernel.terms import (
+    NEGATIVE,
+    NULL,
+    POSITIVE,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    difference,
+    negation,
+    relation,
+    transform,
+)
+
+from ..effort import ROUTINE, Stuck
+from .equations import by_algebra
+from .expansion import expanded, expanded_fact, parts_of
+from .instances import range_of, same_range
+from .reals import atoms, by_reals, is_elementary
+from .scope import LIGHT, Scope, maybe, over, restated, same_measure, under
+
+WEAK = {"<": "<=", ">": ">="}
+
+
+def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence[Fact] = ()) -> Fact:
+    """The goal by the real search, with it and all that is known in standard form."""
+    equation = expanded(scope, goal, light)
+    target = equation.claim.args[1]
+    if target.op in ("==", "<=", ">=") and (form := maybe(normal, difference(target))) and form.constant == 0:
+        fact = scope.close(by_algebra(target))
+    else:
+        known = [fact for fact in (*scope.facts.values(), *extra) if is_elementary(fact.claim) and fact.claim.op != "and"]
+        facts = [expanded_fact(scope, fact, light) for fact in known]
+        indicators = [atom for formula in (target, *(f.claim for f in facts)) for atom in atoms(formula, True)]
+        facts += [f for atom in dict.fromkeys(indicators) if atom.op == "Ind" for f in _indicator_range(scope, atom)]
+        try:
+            fact = by_reals(scope, target, facts, effort)
+        except Stuck:
+            raise Stuck("a subgoal is not shown", goal) from None
+    return fact if target is goal else transport(fact, equation)
+
+
+def _indicator_range(scope: Scope, atom: Term) -> list[Fact]:
+    if (key := ("range", atom)) not in scope.work.shown:
+        event = atom.args[0]
+        split = tautology(apply("or", event, negation(event)), [])
+        values = [law("Ind of true", (event,)), law("Ind of false", (event,))]
+        for goal in (relation(atom, ">=", 0), relation(atom, "<=", 1)):
+            rests = [normal(difference(goal) - difference(value.claim)).term for value in values]
+            branches = [combine(goal, difference(v.claim) + rest, [v]) for v, rest in zip(values, rests, strict=True)]
+            scope.keep(key, cases(goal, split, branches))
+    return scope.work.shown[key]
+
+
+def mean_of(scope: Scope, fact: Fact) -> Fact:
+    """Take the expectation of both sides of an almost sure relation."""
+    m = Measure(fact.claim, fact.claim.args[0])
+    order = body_at(fact.claim, m.x)
+    if order.op == "==":
+        return scope.using(under(m, "equal Expect", *order.args), fact)
+    if order.op not in ("<", "<=", ">", ">="):
+        raise Stuck("only a comparison has an expectation", order)
+    return scope.using(under(m, "order", Term(WEAK.get(order.op, order.op), order.args)), fact)
+
+
+def _is_linear(goal: Term, chosen: Sequence[Term]) -> bool:
+    """Whether the goal is linear in these atoms, with no such atom in a coefficient."""
+    inside = set(chosen)
+    form = maybe(parts_of, difference(goal), lambda atom: not inside.isdisjoint(atoms(atom)))
+    return form is not None and all(part in inside for _, part in form.terms)
+
+
+def _pointwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """The goal as the expectation of a relation that holds almost surely."""
+    means = [atom for atom in atoms(goal, True) if atom.op == "Expect"]
+    if not means or goal.op not in ("<=", ">=", "=="):
+        return None
+    means.sort(key=lambda atom: -len(atom.args))
+    inner, m = scope.inside(means[0])
+    bodies = {atom: body_at(atom, m.x) for atom in means if same_measure(m, atom)}
+    if not _is_linear(goal, list(bodies)):
+        return None
+    mean = mean_of(scope, inner.surely(inner.prove(transform(goal, lambda part: bodies.get(part)), effort)))
+    return finish(scope, goal, mean)
+
+
+def finish(scope: Scope, goal: Term, *facts: Fact) -> Fact:
+    """The goal, which is to follow routinely from these facts."""
+    if canonical(facts[0].claim) is canonical(goal):
+        return restated(facts[0], goal)
+    return maybe(by_facts, scope, goal, ROUTINE, True, facts) or by_facts(scope, goal, 2 * ROUTINE, False, facts)
+
+
+def _termwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """The goal as the sum of a relation between terms, over which the rest of it is spread evenly."""
+    sums = [atom for atom in atoms(goal, True) if atom.op == "Sum"]
+    if not sums or goal.op == "!=":
+        return None
+    inner, r = scope.among(sums[0])
+    bodies = {atom: body_at(atom, r.i) for atom in sums if same_range(r, atom)}
+    if not _is_linear(goal, list(bodies)):
+        return None
+
+    def share(side: Term) -> Term:
+        rest = normal(transform(side, lambda part: ZERO if part in bodies else None)).term
+        term = transform(side, bodies.get)
+        return term if rest is ZERO else term - rest + normal(rest / (r.high - r.low + 1)).term
+
+    each = inner.prove(goal.with_args(map(share, goal.args)), effort)
+    return finish(scope, goal, scope.using(over(r, "order", each.claim), inner.always(each)))
+
+
+def sides(goal: Term) -> tuple[Term, Term]:
+    """The side that is to be the smaller, and the other."""
+    return (goal.args[1], goal.args[0]) if goal.op[0] == ">" else (goal.args[0], goal.args[1])
+
+
+def _factorwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """A product below another, or below the exponential of a sum; or a maximum below a bound."""
+    small, large = sides(goal)
+    if small.op not in ("Product", "MaxOver") or goal.op in ("==", "!="):
+        return None
+    r = range_of(small)
+    if small.op == "MaxOver":
+        _, r = scope.among(small)
+        order = relation(body_at(small, r.i), "<" if goal.op in WEAK else "<=", large)
+        return finish(scope, goal, scope.close(over(r, "maximum below", order), effort))
+    if large.op == "exp" and large.args[0].op == "Sum":
+        large = range_of(large.args[0]).bind("Product", apply("exp", large.args[0].args[1]))
+    if large.op != "Product" or not same_range(r, large):
+        return None
+    _, r = scope.among(small)
+    return finish(scope, goal, scope.close(over(r, "order of products", body_at(small, r.i), body_at(large, r.i)), effort))
+
+
+def _by_events(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """Split on an indicator. A case in which the goal is plainly false must be impossible."""
+    found = [atom for side in sides(goal) for atom in atoms(side, True) if atom.op == "Ind"]
+    if not found:
+        return None
+    indicator = min(found, key=lambda atom: not _is_decided(scope, atom.args[0]))
+    event = indicator.args[0]
+    values = [law("Ind of true", (event,)), law("Ind of false", (event,))]
+    guards = [event, negation(event)]
+    equations = [congruence(goal, [value]) for value in values]
+
+    def case(inner: Scope, place: int) -> Fact:
+        inner.absorb(inner.close(values[place]))
+        return inner.close(transport(inner.prove(equations[place].claim.args[1], effort), equations[place]))
+
+    for place in (0, 1):
+        if canonical(guards[place]) in scope.facts or _is_false(equations[1 - place].claim.args[1]):
+            return cut(case(scope.given(guards[place]), place), [scope.prove(guards[place], effort)])
+    return scope.by_cases(goal, guards, lambda inner: case(inner, int(inner is not scope.given(event))))
+
+
+def _is_decided(scope: Scope, event: Term) -> bool:
+    return canonical(event) in scope.facts or canonical(negation(event)) in scope.facts
+
+
+def _is_false(formula: Term) -> bool:
+    value = normal(difference(formula)).constant
+    return value is not None and not RELATIONS[formula.op] & (POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL)
+
+
+def is_probability(atom: Term) -> bool:
+    return atom.op == "Expect" and body_at(atom, atom.args[0]).op == "Ind"
+
+
+def direction(formula: Term, atom: Term) -> int:
+    """1 if the relation bounds the atom from above, -1 if from below, else 0."""
+    form = normal(difference(formula)) if formula.op in ("<", "<=", ">", ">=") else None
+    slope = form.partial(atom).constant if form and atom in form.atoms else None
+    return 0 if not slope else 1 if (slope > 0) == (formula.op[0] == "<") else -1
+
+
+def _by_inclusion(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """Bound a probability by that of an event that holds it, or that it holds, of which something is known."""
+    for mine in filter(is_probability, atoms(goal)):
+        wanted = direction(goal, mine)
+        for fact in scope.of_kind(*RELATIONS)[::-1] if wanted else ():
+            for other in filter(is_probability, atoms(fact.claim)):
+                known = direction(fact.claim, other)
+                if known and canonical(other) is not canonical(mine) and same_measure(Measure(mine), other):
+                    bound = other if known == wanted else 1 - other
+                    link = relation(mine, "<=", bound) if wanted > 0 else relation(bound, "<=", mine)
+                    shown = maybe(_pointwise, scope, link, effort)
+                    if shown and (found := maybe(_with_signs, scope, goal, effort, [shown])):
+                        return found
+    return None
+
+
+def _is_evidently_nonnegative(term: Term) -> bool:
+    inner = [atom for atom in atoms(term, True) if atom.op == "Ind" or _has_sign(atom)]
+    return not signs_of(term, dict.fromkeys(inner, POSITIVE | NULL), {}) & NEGATIVE
+
+
+def _has_sign(atom: Term) -> bool:
+    return atom.op in ("Sum", "Expect") and _is_evidently_nonnegative(body_at(atom, atom.args[0]))
+
+
+def _signs(scope: Scope, goal: Term) -> Iterator[Fact | None]:
+    """What is evident of the goal's sums, means and maxima."""
+    for atom in atoms(goal):
+        if _has_sign(atom) and goal is not relation(atom, ">=", 0):
+            yield maybe(scope.prove, relation(atom, ">=", 0), ROUTINE)
+        if is_probability(atom) and goal is not relation(atom, "<=", 1):
+            yield maybe(scope.prove, relation(atom, "<=", 1), ROUTINE)
+        for r in scope.ranges if atom.op == "MaxOver" else ():
+            own = range_of(atom)
+            yield maybe(scope.close, over(own, "below maximum", body_at(atom, own.i), r.i), LIGHT)
+
+
+def _with_signs(scope: Scope, goal: Term, effort: int, extra: Sequence[Fact] = ()) -> Fact:
+    """By the real search: first as the goal stands, and then in standard form."""
+    fact = maybe(by_facts, scope, goal, ROUTINE, True, extra)
+    if fact is None and (signs := list(filter(None, _signs(scope, goal)))):
+        extra = [*extra, *signs]
+        fact = maybe(by_facts, scope, goal, ROUTINE, True, extra)
+    return fact or by_facts(scope, goal, effort, False, extra)
+
+
+def _by_sums(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """Add up what is known of every term, and bound a term by a sum of nonnegative ones."""
+    facts: list[Fact | None] = []
+    everywhere = (goal, *(fact.claim for fact in scope.of_kind(*RELATIONS)))
+    sums = [atom for atom in dict.fromkeys(a for formula in everywhere for a in atoms(formula)) if atom.op == "Sum"]
+    for fact in scope.of_kind("ForAll"):
+        if fact.claim.args[1].op in ("<=", "==", ">=") and any(same_range(range_of(atom), fact.claim) for atom in sums):
+            r = range_of(fact.claim)
+            facts.append(maybe(scope.using, over(r, "order", body_at(fact.claim, r.i)), fact))
+    for atom in sums:
+        for r in (r for r in scope.ranges if same_range(r, atom) and r.i.name in goal.variables):
+            own = range_of(atom)
+            facts.append(maybe(scope.close, over(own, "term", body_at(atom, own.i), r.i), LIGHT))
+    return _with_signs(scope, goal, effort, list(filter(None, facts))) if any(facts) else None
+
+
+def _after_expanding(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    equation = expanded(scope, goal)
+    target = equation.claim.args[1]
+    if atoms(target) == atoms(goal):
+        return None
+    found = (maybe(method, scope, target, effort) for method in (_by_events, _pointwise, _termwise))
+    return next((transport(fact, equation) for fact in found if fact), None)
+
+
+Method = Callable[[Scope, Term, int], Fact | None]
+
+
+def _is_one_step(goal: Term) -> bool:
+    """Whether the goal compares like with like, or with a number, so that it is likely to hold term by term."""
+    kinds = {side.op for side in goal.args if side.op != "number"}
+    return len(kinds) == 1 and kinds <= {"Expect", "Sum", "Product", "Ind"}
+
+
+def show_relation(scope: Scope, goal: Term, effort: int) -> Fact:
+    if effort == LIGHT:
+        return by_facts(scope, goal, ROUTINE, True)
+    if not atoms(goal, True) and (fact := maybe(by_facts, scope, goal, effort, True)):
+        return fact
+    direct: list[Method] = [_by_events, _factorwise, _pointwise, _termwise]
+    first: list[Method] = [lambda *_: _with_signs(scope, goal, ROUTINE)]
+    methods = [*direct, *first, _by_inclusion] if _is_one_step(goal) else [*first, _by_inclusion, *direct]
+    left = None
+    for method in (*methods, _by_sums, _after_expanding, *[_with_signs] * (effort > ROUTINE)):
+        try:
+            if fact := method(scope, goal, effort):
+                return fact
+        except Stuck as error:
+            left = left or error
+    raise left or Stuck("a subgoal is not shown", goal)

@@ -1,0 +1,151 @@
+"""Shows that one term is a function of another, and that terms are independent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from ...kernel.facts import Fact
+from ...kernel.probability.binding import canonical
+from ...kernel.probability.language import (
+    Measure,
+    at,
+    body_at,
+    is_conditional,
+    source_at,
+    unpacked,
+)
+from ...kernel.terms import BINDERS, OUTCOME, OVER_INDICES, Term, fresh, transform
+
+from ..effort import Stuck
+from .instances import range_of, same_range, uses
+from .scope import LIGHT, Scope, maybe, same_measure, under
+
+MAX_DETOURS = 4  # how many functions of functions are followed
+
+
+def _first(scope: Scope, goal: Term, laws: Iterator[Fact]) -> Fact:
+    for law in laws:
+        if canonical(law.claim) is canonical(goal) and (fact := maybe(scope.close, law, LIGHT)):
+            return fact
+    raise Stuck("a subgoal is not shown", goal)
+
+
+def _random_parts(m: Measure, term: Term, source: Term) -> list[Term]:
+    """The outermost proper parts of which the term is a plain function."""
+    found: dict[Term, None] = {}
+    members = {canonical(member) for member in (source, *unpacked(source))}
+
+    def visit(part: Term, bound: frozenset[str]) -> None:
+        whole = (part.op == "random" and part.args[0] is m.x) or part.op in OVER_INDICES or part.args[2:] == (m.x,)
+        if m.is_constant(part) or (part.op in BINDERS and part.args[0] is m.x and not whole):
+            return
+        if part is not term and (whole or canonical(part) in members) and not part.variables & bound:
+            found[part] = None
+            return
+        for place, arg in enumerate(part.args):
+            visit(arg, bound | part.args[0].variables if part.op in BINDERS and place == 1 else bound)
+
+    visit(term, frozenset())
+    return list(found)
+
+
+def _ways_to_know(scope: Scope, m: Measure, term: Term, source: Term) -> Iterator[Fact]:
+    if canonical(term) in map(canonical, (source, *unpacked(source))):
+        yield under(m, "known member", canonical(source), canonical(term))
+    parts = _random_parts(m, term, source)
+    holes = {part: fresh(f"part{place}", term.variables) for place, part in enumerate(parts)}
+    function = transform(term, holes.get)
+    if m.is_constant(function):
+        yield under(m, "known function", source, function, *(item for part in parts for item in (holes[part], part)))
+    if term.op in OVER_INDICES and len(term.args) == 4 and m.is_constant(*term.args[2:]):
+        i = fresh(term.args[0].name, scope.names | term.variables | source.variables)
+        yield under(m, f"known {term.op}", i, *term.args[2:], body_at(term, i), source)
+    if source.op == "Vector" and m.is_constant(*source.args[2:]):
+        r = range_of(source)
+        for j in dict.fromkeys(index for _, _, index in uses(term) if m.is_constant(index)):
+            entry = under(m, "known entry", r.i, r.low, r.high, body_at(source, r.i), j)
+            yield entry
+            if canonical(body_at(source, j)) is not canonical(term):
+                yield under(m, "known through", term, body_at(source, j), source)
+    between = list(source.args) if source.op == "Tuple" else []
+    if term.op == "Expect" and term.args[2:] == (m.x,) and not is_conditional(m.like):
+        yield under(m, "known mean", source_at(term, m.x), body_at(term, m.x))
+        between.append(source_at(term, m.x))
+    for fact in scope.of_kind("known"):
+        known, of = unpacked(body_at(fact.claim, m.x))
+        if canonical(known) is canonical(term):
+            between.append(of)
+        elif canonical(of) is canonical(source):
+            between.append(known)
+    for middle in between:
+        if canonical(middle) not in (canonical(term), canonical(source)):
+            yield under(m, "known through", term, middle, source)
+
+
+def show_known(scope: Scope, goal: Term) -> Fact:
+    m = Measure(goal, fresh(OUTCOME.name, scope.names | goal.variables))
+    term, source = body_at(goal, m.x).args
+    depth = sum(isinstance(key, tuple) and key[0] == "known" and key[1] is term for key in scope.work.busy)
+    if depth >= MAX_DETOURS:
+        raise Stuck("a subgoal is not shown", goal)
+    scope.work.busy.add(key := ("known", term, source))
+    try:
+        return _first(scope, goal, _ways_to_know(scope, m, term, source))
+    finally:
+        scope.work.busy.discard(key)
+
+
+def _ways_to_be_independent(scope: Scope, m: Measure, members: Term) -> Iterator[Fact]:
+    for fact in scope.of_kind("independent"):
+        if not same_measure(m, fact.claim):
+            continue
+        known = body_at(fact.claim, m.x)
+        if members.op == known.op == "Vector" and same_range(range_of(members), known):
+            i = fresh(members.args[0].name, scope.names | members.variables | known.variables)
+            yield under(m, "functions", i, *members.args[2:], body_at(known, i), body_at(members, i))
+        if members.op != "Tuple":
+            continue
+        tuples = [known] if known.op == "Tuple" else []
+        if known.op == "Vector" and len(members.args) == 2:
+            r = range_of(known)
+            for j in dict.fromkeys(index for _, _, index in uses(members) if m.is_constant(index)):
+                if past := maybe(scope.close, under(m, "past", r.i, r.low, r.high, body_at(known, r.i), j), LIGHT):
+                    scope.keep(canonical(past.claim), past)
+                    tuples.append(body_at(past.claim, m.x))
+        for whole in tuples:
+            for places in permutations(range(len(whole.args)), len(members.args)) if len(whole.args) < 7 else ():
+                terms = (item for pair in zip(places, members.args, strict=True) for item in pair)
+                yield under(m, "functions of some", whole, *terms)
+
+
+def _independent_given(scope: Scope, m: Measure, members: Term) -> Iterator[Fact]:
+    """Conditional independence, from that of other terms or from a design of independent observations."""
+    found = scope.conditioning(m)
+    if not found or members.op != "Vector" or not found[0].is_constant(members):
+        return
+    plain, source = found
+    i = fresh(members.args[0].name, scope.names | members.variables)
+    body, ends = at(body_at(members, i), m.x, plain.x), members.args[2:]
+    for fact in scope.of_kind("independent"):
+        known = body_at(fact.claim, plain.x)
+        if known.op == "Vector" and same_range(range_of(members), known):
+            laws = [under(plain, "functions given", source, i, *ends, body_at(known, i), body)]
+            if source.op == "Vector" and not is_conditional(fact.claim):
+                laws.append(under(plain, "design", i, *ends, body_at(known, i), body_at(source, i)))
+            premises = [maybe(scope.close, law, LIGHT) for law in laws[1:]]
+            if shown := maybe(scope.using, laws[0], *filter(None, premises)):
+                yield scope.here(shown, plain)
+
+
+def show_independent(scope: Scope, goal: Term) -> Fact:
+    m = Measure(goal, fresh(OUTCOME.name, scope.names | goal.variables))
+    members = body_at(goal, m.x)
+    return maybe(_first, scope, goal, _independent_given(scope, m, members)) or _first(
+        scope, goal, _ways_to_be_independent(scope, m, members)
+    )
+
+
+def show_identical(scope: Scope, goal: Term) -> Fact:
+    m = Measure(goal, fresh(OUTCOME.name, scope.names | goal.variables))
+    return _first(scope, goal, iter([under(m, "identical", *body_at(goal, m.x).args[::-1])]))

@@ -1,0 +1,316 @@
+"""Brings sums and means to a standard form, by linearity, so that equal ones look the same to the real search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ...kernel.facts import Fact
+from ...kernel.laws import law
+from ...kernel.logic import congruence
+from ...kernel.normal import normal
+from ...kernel.probability.binding import canonical, restate, transport
+from ...kernel.probability.language import Measure, Range, at, body_at, is_conditional, source_at
+from ...kernel.ratio import Ratio
+from ...kernel.terms import ONE, OUTCOME, ZERO, Term, apply, fresh, product, relation, total
+
+from .equations import by_algebra, chained, conjunct, equal, flipped, itself
+from .instances import as_copy, copies, instance_at, same_range, take_instances
+from .reals import atoms
+from .scope import LIGHT, Scope, maybe, over, restated, under
+
+MAX_WRITTEN_OUT = 12  # a sum of more terms stays a sum
+
+
+def expanded(scope: Scope, term: Term, light: bool = False) -> Fact:
+    """term == its standard form. With `light`, only names are made standard, and what is known is held fixed."""
+    return congruence(term, [fact for atom in atoms(term) if (fact := _of_atom(scope, atom, light))])
+
+
+def expanded_fact(scope: Scope, fact: Fact, light: bool = False) -> Fact:
+    equations = [equation for atom in atoms(fact.claim) if (equation := _of_atom(scope, atom, light))]
+    if not equations:
+        return fact
+    key = (fact, *equations)
+    if key not in scope.work.shown:
+        scope.keep(key, transport(fact, congruence(fact.claim, equations)))
+    return scope.work.shown[key][0]
+
+
+def _of_atom(scope: Scope, atom: Term, light: bool) -> Fact | None:
+    """atom == its standard form, or None if it has that form."""
+    key = (atom, light, tuple(m for m in scope.measures if is_conditional(m.like) and not m.is_constant(atom)))
+    if key in scope.memo:
+        known = scope.memo[key]
+        return known if isinstance(known, Fact) else None
+    if key in scope.work.busy:
+        return None
+    fact = scope.recall(key)
+    if fact is None:
+        scope.work.busy.add(key)
+        try:
+            fact = _rewritten(scope, atom, light)
+        finally:
+            scope.work.busy.discard(key)
+        if fact and not any(map(_may_expand, atoms(fact.claim.args[1]))):
+            scope.keep(key, fact)
+    scope.memo[key] = fact
+    return fact
+
+
+def _may_expand(atom: Term) -> bool:
+    """Whether a scope that knows more might take this apart."""
+    return atom.op == "Expect" and body_at(atom, atom.args[0]).op in ("add", "neg", "div", "Sum")
+
+
+def _rewritten(scope: Scope, atom: Term, light: bool) -> Fact | None:
+    step: Fact | None
+    if canonical(atom) is not atom:
+        step = restate(itself(atom), equal(atom, canonical(atom)))
+    else:
+        step = _held_fixed(scope, atom)
+    if step is None and not light and atom.op in _STEPS:
+        take_instances(scope, atom)
+        steps = (maybe(method, scope, atom) for method in _STEPS[atom.op])
+        step = next((fact for fact in steps if fact and canonical(fact.claim.args[1]) is not atom), None)
+    if step is None:
+        return None
+    return chained(restated(step, equal(atom, step.claim.args[1])), expanded(scope, step.claim.args[1], light))
+
+
+def _held_fixed(scope: Scope, atom: Term) -> Fact | None:
+    """Under a conditional measure, a function of the source has the value that it has outside."""
+    m = next((m for m in scope.measures[::-1] if not m.is_constant(atom)), None)
+    found = m and scope.conditioning(m)
+    if not m or not found or not found[0].is_constant(atom) or atom.op in ("Tuple", "Vector"):
+        return None
+    plain, source = found
+    fixed = maybe(scope.close, under(plain, "fixed", source, at(atom, m.x, plain.x)), LIGHT)
+    return fixed and maybe(lambda: scope.here(scope.here(fixed, plain), m))
+
+
+class Parts(NamedTuple):
+    """constant + c1*t1 + ...,  where only the ti move."""
+
+    constant: Term
+    terms: tuple[tuple[Term, Term], ...]
+
+    @property
+    def flat(self) -> list[Term]:
+        return [term for pair in self.terms for term in pair]
+
+    @property
+    def term(self) -> Term:
+        return total([self.constant, *(c * t for c, t in self.terms)])
+
+
+def parts_of(term: Term, moves: Callable[[Term], bool]) -> Parts:
+    """A term as a combination of products of the atoms that move."""
+    form = normal(term)
+    moving = [place for place, atom in enumerate(form.atoms) if moves(atom)]
+    _, factors = form.bottom.factor() if not form.bottom.is_one() else (1, [])
+    below = form.bottom.context().constant(1)
+    for factor, power in factors:
+        if any(factor.degrees()[place] for place in moving):
+            below *= factor**power
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
+    for exponents, coefficient in form.top.to_dict().items():
+        own = tuple(n if place in moving else 0 for place, n in enumerate(exponents))
+        groups.setdefault(own, {})[tuple(n - k for n, k in zip(exponents, own, strict=True))] = coefficient
+    ring = form.top.context()
+    pairs = [
+        (Ratio(form.atoms, ring.from_dict(rest), form.bottom / below).term, Ratio(form.atoms, ring.from_dict({own: 1}), below).term)
+        for own, rest in sorted(groups.items())
+    ]
+    return Parts(next((c for c, t in pairs if t is ONE), ZERO), tuple(pair for pair in pairs if pair[1] is not ONE))
+
+
+def _split_exponentials(term: Term, x: Term) -> Iterator[Fact]:
+    """exp(c + t) == exp(c)*exp(t),  where only t moves with x."""
+    for atom in normal(term).atoms:
+        if atom.op == "exp" and x.name in atom.variables:
+            parts = parts_of(atom.args[0], lambda part: x.name in part.variables)
+            if parts.constant is not ZERO:
+                c, t = parts.constant, normal(atom.args[0] - parts.constant).term
+                yield by_algebra(equal(atom, apply("exp", c) * apply("exp", t)), law("exp of sum", (c, ONE, t, ONE)))
+
+
+def taken_apart(scope: Scope, body: Term, x: Term) -> tuple[Fact, Parts]:
+    """body == its parts, in a scope inside the binder of x."""
+    steps = [expanded(scope, body, light=body.op == "Ind")]
+    if splits := list(_split_exponentials(steps[0].claim.args[1], x)):
+        tidy = normal(steps[0].claim.args[1]).term
+        steps += [by_algebra(equal(steps[0].claim.args[1], tidy)), congruence(tidy, splits)]
+    last = steps[-1].claim.args[1]
+    parts = parts_of(last, lambda atom: x.name in atom.variables)
+    return scope.close(chained(*steps, by_algebra(equal(last, parts.term)))), parts
+
+
+def _is_one_part(parts: Parts) -> bool:
+    return parts.constant is ZERO and len(parts.terms) == 1 and parts.terms[0][0] is ONE
+
+
+def _mean_by_linearity(scope: Scope, atom: Term) -> Fact | None:
+    inner, m = scope.inside(atom)
+    body = body_at(atom, m.x)
+    equation, parts = taken_apart(inner, body, m.x)
+    if _is_one_part(parts) and canonical(parts.terms[0][1]) is canonical(body):
+        return None
+    linear = None if _is_one_part(parts) else maybe(scope.close, under(m, "linear", parts.constant, *parts.flat))
+    if linear is None:
+        tidy = normal(parts.term).term
+        equation = chained(equation, inner.close(by_algebra(equal(parts.term, tidy))))
+    same = scope.using(under(m, "equal Expect", *equation.claim.args), inner.surely(equation))
+    return chained(same, linear) if linear else same
+
+
+def _measure_of(scope: Scope, atom: Term) -> Measure:
+    return Measure(atom, fresh(OUTCOME.name, scope.names | atom.variables))
+
+
+def _mean_of_sum(scope: Scope, atom: Term) -> Fact | None:
+    m = _measure_of(scope, atom)
+    body = body_at(atom, m.x)
+    if body.op != "Sum":
+        return None
+    i = fresh(body.args[0].name, atom.variables)
+    return scope.close(under(m, "mean of sum", i, *body.args[2:], body_at(body, i)))
+
+
+def _mean_of_copy(scope: Scope, atom: Term) -> Fact | None:
+    m = _measure_of(scope, atom)
+    for copy, original, alike in copies(scope, m):
+        if terms := as_copy(m, body_at(atom, m.x), copy, original):
+            return scope.using(under(m, "copy Expect", *terms), alike)
+    return None
+
+
+def _factors(body: Term) -> Sequence[Term]:
+    return body.args if body.op == "mul" else (body,)
+
+
+def _tower(scope: Scope, atom: Term) -> Fact | None:
+    """E[a*E[t | g]] == E[a*t],  where a is a function of g."""
+    m = _measure_of(scope, atom)
+    factors = _factors(body_at(atom, m.x))
+    means = [factor for factor in factors if factor.op == "Expect" and factor.args[2:] == (m.x,)]
+    if len(means) != 1:
+        return None
+    source, body = source_at(means[0], m.x), body_at(means[0], m.x)
+    if is_conditional(atom):
+        found = scope.conditioning(m)
+        if not found or len(factors) > 1:
+            return None
+        plain, coarser = found
+        nested = under(plain, "nested tower", at(source, m.x, plain.x), at(body, m.x, plain.x), coarser)
+        return scope.here(scope.close(nested), plain)
+    whole = product(body if factor is means[0] else factor for factor in factors)
+    for factor in factors:
+        scope.prove(m.known(factor, source), LIGHT)
+    tower = scope.close(under(m, "tower", source, whole))
+    if len(factors) == 1:
+        return tower
+    return chained(scope.close(under(m, "equal Expect", product(factors), m.given(source).mean(whole))), tower)
+
+
+def _mean_by_independence(scope: Scope, atom: Term) -> Fact | None:
+    if not scope.of_kind("independent"):
+        return None
+    m = _measure_of(scope, atom)
+    body = body_at(atom, m.x)
+    if found := scope.conditioning(m):
+        plain, source = found
+        return scope.here(scope.close(under(plain, "irrelevant", source, at(body, m.x, plain.x))), plain)
+    if body.op != "mul":
+        return None
+    first, rest = body.args[0], product(body.args[1:])
+    scope.prove(m.independent(apply("Tuple", first, rest)), LIGHT)
+    pair = scope.close(under(m, "pair", first, rest))
+    return chained(scope.close(under(m, "equal Expect", body, first * rest)), conjunct(pair, 1))
+
+
+def _mean_given_own_part(scope: Scope, atom: Term) -> Fact | None:
+    """Given a function of each of some independent observations, only its own observation's matters to a term."""
+    m = _measure_of(scope, atom)
+    found = scope.conditioning(m)
+    if not found or found[1].op != "Vector":
+        return None
+    plain, design = found
+    body = at(body_at(atom, m.x), m.x, plain.x)
+    for r in (r for r in scope.ranges if same_range(r, design) and not r.is_constant(body)):
+        for fact in scope.of_kind("independent"):
+            members = body_at(fact.claim, plain.x)
+            if members.op == "Vector" and not is_conditional(fact.claim):
+                terms = (r.i, r.low, r.high, body_at(members, r.i), body_at(design, r.i), body)
+                if shown := maybe(scope.close, under(plain, "own part", *terms), LIGHT):
+                    return conjunct(instance_at(scope, scope.here(shown, plain), r.i), 0)
+    return None
+
+
+def _range(atom: Term) -> tuple[Range, Term]:
+    r = Range(fresh(atom.args[0].name, atom.variables), *atom.args[2:])
+    return r, body_at(atom, r.i)
+
+
+def _by_ends(scope: Scope, atom: Term) -> Fact | None:
+    """Write out a short sum or product, and split the last term off one that ends at k + 1."""
+    r, body = _range(atom)
+    steps = normal(r.high - r.low).constant
+    if steps is not None and steps < 0:
+        return scope.close(over(r, f"empty {atom.op}", body), LIGHT)
+    past = parts_of(r.high, lambda _: True)
+    beyond = past.terms and (normal(past.constant).constant or 0) in (1, 2, 3)
+    if beyond or (steps is not None and steps < MAX_WRITTEN_OUT):
+        return scope.close(over(r, f"last of {atom.op}", body), LIGHT)
+    return None
+
+
+def _with_body(scope: Scope, atom: Term, inner: Scope, r: Range, equation: Fact) -> Fact:
+    return scope.using(over(r, f"equal {atom.op}", *equation.claim.args), inner.always(equation))
+
+
+def _sum_by_linearity(scope: Scope, atom: Term) -> Fact | None:
+    inner, r = scope.among(atom)
+    body = body_at(atom, r.i)
+    if body is ONE:
+        return scope.close(over(r, "count"), LIGHT)
+    equation, parts = taken_apart(inner, body, r.i)
+    if _is_one_part(parts) and canonical(parts.terms[0][1]) is canonical(body):
+        return None
+    terms = [*([parts.constant, ONE] if parts.constant is not ZERO else []), *parts.flat]
+    linear = over(r, "linear", *terms)
+    equation = chained(equation, inner.close(by_algebra(equal(parts.term, linear.claim.args[0].args[1]))))
+    return chained(_with_body(scope, atom, inner, r, equation), linear)
+
+
+def _picked(scope: Scope, atom: Term) -> Fact | None:
+    """Sum(Ind(i == j)*t[i]) == t[j]."""
+    inner, r = scope.among(atom)
+    body = body_at(atom, r.i)
+    for factor in _factors(body):
+        event = factor.args[0] if factor.op == "Ind" else ZERO
+        if event.op == "==" and event.args[0] is r.i:
+            rest = product(other for other in _factors(body) if other is not factor)
+            same = _with_body(scope, atom, inner, r, inner.close(by_algebra(equal(body, factor * rest))))
+            return chained(same, scope.close(over(r, "pick", rest, event.args[1]), LIGHT))
+    return None
+
+
+def _tidied(scope: Scope, atom: Term) -> Fact | None:
+    inner, r = scope.among(atom)
+    equation = expanded(inner, body_at(atom, r.i))
+    last = equation.claim.args[1]
+    return _with_body(scope, atom, inner, r, chained(equation, inner.close(by_algebra(equal(last, normal(last).term)))))
+
+
+def _product_of_exponentials(_: Scope, atom: Term) -> Fact | None:
+    r, body = _range(atom)
+    return flipped(over(r, "exp of sum", *body.args)) if body.op == "exp" else None
+
+
+_STEPS: dict[str, tuple[Callable[[Scope, Term], Fact | None], ...]] = {
+    "Expect": (_mean_by_linearity, _mean_of_sum, _mean_of_copy, _tower, _mean_by_independence, _mean_given_own_part),
+    "Sum": (_by_ends, _sum_by_linearity, _picked),
+    "Product": (_by_ends, _product_of_exponentials, _tidied),
+    "MaxOver": (_tidied,),
+}

@@ -1,0 +1,131 @@
+"""Takes a goal apart by its logic, and sends each kind of formula to its method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...kernel.facts import Fact
+from ...kernel.logic import assume, cases, cut, tautology
+from ...kernel.probability.binding import canonical
+from ...kernel.probability.language import as_implication
+from ...kernel.probability.sums import declaration
+from ...kernel.terms import FALSE, RELATIONS, Term, apply
+
+from ..effort import ROUTINE, Stuck
+from .comparison import by_facts, show_relation
+from .dependence import show_identical, show_independent, show_known
+from .existence import show_moment
+from .instances import take_instances
+from .reals import atoms, is_elementary
+from .scope import LIGHT, Scope, denial, maybe, restated
+
+Show = Callable[[Scope, Term], Fact]
+PROPERTIES: dict[str, Show] = {
+    "integrable": show_moment,
+    "bounded": show_moment,
+    "known": show_known,
+    "independent": show_independent,
+    "identical": show_identical,
+    "declared": lambda _, goal: declaration(goal),
+}
+
+
+def conjunction(goal: Term, facts: list[Fact]) -> Fact:
+    return cut(tautology(goal, [assume(fact.claim) for fact in facts]), facts)
+
+
+def supposing(scope: Scope, goal: Term, place: int, show: Show) -> Fact:
+    """Show one alternative of a disjunction, on the assumption that the others fail."""
+    others = [denial(case) for k, case in enumerate(goal.args) if k != place]
+    fact = show(scope.given(*others), goal.args[place])
+    split = tautology(apply("or", goal, apply("and", *others)), [])
+    parts = [tautology(other, [assume(apply("and", *others))]) for other in others]
+    return cases(goal, split, [assume(goal), tautology(goal, [cut(fact, parts)])])
+
+
+def inside(scope: Scope, goal: Term, show: Show) -> Fact:
+    """Step inside a goal's quantifiers and premises, and show what is there."""
+    if goal.op in ("ForAll", "AlmostSurely"):
+        return scope.for_all(goal, lambda inner, body: inside(inner, body, show))
+    if as_implication(goal):
+        return supposing(scope, goal, 1, lambda inner, body: inside(inner, body, show))
+    return show(scope, goal)
+
+
+def _absurd(scope: Scope, effort: int) -> Fact:
+    """A contradiction: between numbers, or with something that is known not to hold."""
+    for fact in scope.of_kind("not")[::-1]:
+        if shown := maybe(scope.prove, fact.claim.args[0], effort):
+            return tautology(FALSE, [fact, shown])
+    return by_facts(scope, FALSE, effort, effort == LIGHT)
+
+
+def _by_contradiction(scope: Scope, goal: Term, effort: int) -> Fact:
+    opposite = denial(goal)
+    absurd = cases(goal, scope.given(opposite).prove(FALSE, effort), [])
+    return cases(goal, tautology(apply("or", goal, opposite), []), [assume(goal), absurd])
+
+
+def _by_alternatives(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """Use what is known to be one thing or another, or to hold of some index."""
+    for fact in scope.of_kind("or"):
+        parts = as_implication(fact.claim)
+        if parts and canonical(parts[1]) is canonical(goal) and (premise := maybe(scope.prove, parts[0], effort)):
+            return restated(tautology(parts[1], [fact, premise]), goal)
+    if effort == LIGHT:
+        return None
+    for fact in scope.of_kind("or"):
+        undecided = not any(canonical(case) in scope.facts for case in fact.claim.args)
+        if undecided and not is_elementary(fact.claim) and fact.claim in scope.assumed:
+            return cases(goal, fact, [scope.given(case).prove(goal, effort) for case in fact.claim.args])
+    denied = [fact.claim for fact in scope.of_kind("not") if fact.claim.args[0].op == "ForAll"]
+    fresh = [formula for formula in denied if ("refuting", formula) not in scope.work.busy]
+    if not fresh or not is_elementary(goal) or goal is FALSE:
+        return None
+    scope.work.busy.update(keys := [("refuting", formula) for formula in fresh])
+    try:
+        return _by_contradiction(scope, goal, effort)
+    finally:
+        scope.work.busy.difference_update(keys)
+
+
+def _disjunction(scope: Scope, goal: Term, effort: int) -> Fact:
+    if is_elementary(goal) and (fact := maybe(by_facts, scope, goal, ROUTINE, True)):
+        return fact
+    places = [1] if as_implication(goal) else range(len(goal.args))
+    for place in places[:-1]:
+        if fact := maybe(scope.prove, goal.args[place], min(effort, ROUTINE)):
+            return tautology(goal, [fact])
+    return supposing(scope, goal, places[-1], lambda inner, case: inner.prove(case, effort))
+
+
+def _show(scope: Scope, goal: Term, effort: int) -> Fact:
+    op = goal.op
+    if goal is FALSE:
+        return _absurd(scope, effort)
+    if op == "and":
+        return conjunction(goal, [scope.prove(part, effort) for part in goal.args])
+    if op == "or":
+        return _disjunction(scope, goal, effort)
+    if op == "not" and not is_elementary(goal) and denial(goal.args[0]) is goal:
+        return _by_contradiction(scope, goal, effort)
+    if op == "not" and denial(goal.args[0]) is not goal:
+        return tautology(goal, [scope.prove(denial(goal.args[0]), effort)])
+    if op in ("ForAll", "AlmostSurely"):
+        return scope.for_all(goal, lambda inner, body: inner.prove(body, effort))
+    if op in PROPERTIES:
+        return PROPERTIES[op](scope, goal)
+    return show_relation(scope, goal, effort) if op in RELATIONS else by_facts(scope, goal, effort, True)
+
+
+def show(scope: Scope, goal: Term, effort: int) -> Fact:
+    if atoms(goal) or effort > LIGHT:
+        take_instances(scope, goal)
+        if fact := scope.facts.get(canonical(goal)):
+            return fact
+    try:
+        return _show(scope, goal, effort)
+    except Stuck:
+        if fact := maybe(_by_alternatives, scope, goal, effort):
+            return fact
+        raise

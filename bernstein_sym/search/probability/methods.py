@@ -1,0 +1,176 @@
+"""The methods that a proof on paper names: Markov, Chernoff, the union bound, independence and induction.
+
+Most give a bound on one probability or mean in the goal. `through` then shows the goal with the bound in its place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...kernel import logic
+from ...kernel.domain import conditions
+from ...kernel.facts import Fact
+from ...kernel.functions import exp
+from ...kernel.normal import normal
+from ...kernel.probability.language import Measure, at, body_at, implies
+from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, apply, relation, total, transform
+from ..effort import ROUTINE, Stuck
+from .comparison import direction, finish, is_probability, mean_of, sides
+from .equations import conjunct, equal
+from .goals import Show, conjunction, supposing
+from .instances import same_range
+from .reals import atoms
+from .scope import Scope, denial, maybe, over, restated, under
+
+Bound = Callable[[Scope, Term, int], Fact | None]  # of an atom that is to be bounded above (1) or below (-1)
+
+
+def through(scope: Scope, goal: Term, bound: Bound, what: str, rest: Show) -> Fact:
+    """Bound each probability or mean that the method fits, and show what is left."""
+    found = (bound(scope, atom, direction(goal, atom)) for atom in atoms(goal) if atom.op == "Expect")
+    facts = [fact for fact in found if fact] if goal.op in RELATIONS else []
+    if not facts:
+        raise Stuck(f"this method needs {what}, and there is none in", goal)
+    left = transform(goal, {fact.claim.args[0]: fact.claim.args[1] for fact in facts}.get)
+    return finish(scope, goal, *facts, rest(scope, left))
+
+
+def _event(atom: Term, m: Measure) -> Term:
+    return body_at(atom, m.x).args[0]
+
+
+def above_indicator(choose: Callable[[Scope, Term], Term]) -> Bound:
+    """Prob(A) <= E[t],  for the t >= Ind(A) that is chosen for the event."""
+
+    def bound(scope: Scope, atom: Term, wanted: int) -> Fact | None:
+        if not is_probability(atom) or wanted <= 0:
+            return None
+        inner, m = scope.inside(atom)
+        pointwise = relation(body_at(atom, m.x), "<=", choose(inner, _event(atom, m)))
+        mean = mean_of(scope, inner.surely(inner.prove(pointwise)))
+        return restated(mean, relation(atom, "<=", mean.claim.args[1]))
+
+    return bound
+
+
+def tail(scope: Scope, event: Term) -> tuple[Term, Term]:
+    """(Y, s) for an event that Y reaches s."""
+    if event.op not in ("<", "<=", ">", ">="):
+        raise Stuck("this method needs an event such as X >= a, and not", event)
+    small, large = sides(event)
+    return (-small, -large) if scope.measures[-1].is_constant(large) else (large, small)
+
+
+def chernoff_term(scope: Scope, event: Term, rate: Term) -> Term:
+    value, level = tail(scope, event)
+    return exp(rate * (value - level))
+
+
+def _some_index(scope: Scope, nowhere: Term) -> Fact:
+    """Ind(not ForAll(P)) <= Sum(Ind(not P)): where the sum is below 1, every term is 0."""
+    _, r = scope.among(nowhere)
+    count = apply("Ind", denial(body_at(nowhere, r.i)))
+    goal = relation(apply("Ind", apply("not", nowhere)), "<=", r.sum(count))
+    scope.learn(scope.prove(relation(r.sum(count), ">=", 0)))
+
+    def holds(inner: Scope, body: Term) -> Fact:
+        inner.learn(over(r, "term", count, inner.ranges[-1].i))
+        failing = inner.given(denial(body))
+        failing.learn(failing.prove(relation(apply("Ind", denial(body)), ">=", 1)))
+        absurd = logic.cases(body, failing.prove(FALSE, ROUTINE), [])
+        return logic.cases(body, logic.tautology(apply("or", body, denial(body)), []), [logic.assume(body), absurd])
+
+    def case(inner: Scope) -> Fact:
+        if relation(r.sum(count), "<", 1) in inner.assumed:
+            inner.learn(inner.for_all(nowhere, holds))
+        return inner.prove(goal)
+
+    return scope.by_cases(goal, [relation(r.sum(count), op, 1) for op in ("<", ">=")], case)
+
+
+def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
+    """The chance that one of some events happens is at most the sum of theirs; likewise that one fails."""
+    if not is_probability(atom):
+        return None
+    inner, m = scope.inside(atom)
+    event = _event(atom, m)
+    bad = event if wanted > 0 else denial(event)
+    if bad.op == "or":
+        counts = total(apply("Ind", case) for case in bad.args)
+        chances = total(m.mean(apply("Ind", case)) for case in bad.args)
+    elif bad.op == "not" and bad.args[0].op == "ForAll" and bad.args[0].args[2:]:
+        inner.learn(fact := _some_index(inner, bad.args[0]))
+        counts = fact.claim.args[1]
+        chances = counts.with_args((counts.args[0], m.mean(counts.args[1]), *counts.args[2:]))
+    else:
+        return None
+    op, counts, chances = ("<=", counts, chances) if wanted > 0 else (">=", 1 - counts, 1 - chances)
+    mean = mean_of(scope, inner.surely(inner.prove(relation(apply("Ind", event), op, counts))))
+    return finish(scope, relation(atom, op, chances), mean)
+
+
+def on_event(good: Callable[[Scope], Term], show: Show) -> Bound:
+    """Compare a probability with that of an event on which its own event is shown to hold, or to fail."""
+
+    def bound(scope: Scope, atom: Term, wanted: int) -> Fact | None:
+        if not is_probability(atom) or not wanted:
+            return None
+        inner, m = scope.inside(atom)
+        event, mine, sure = good(inner), _event(atom, m), apply("Ind", good(inner))
+        goal = relation(sure, "<=", apply("Ind", mine) if wanted < 0 else 1 - apply("Ind", mine))
+
+        def case(here: Scope) -> Fact:
+            if event in here.assumed:
+                here.learn(show(here, mine if wanted < 0 else denial(mine)))
+            return here.prove(goal)
+
+        mean = mean_of(scope, inner.surely(inner.by_cases(goal, [event, denial(event)], case)))
+        return finish(scope, relation(atom, ">=", m.mean(sure)) if wanted < 0 else relation(atom, "<=", 1 - m.mean(sure)), mean)
+
+    return bound
+
+
+def factorised(scope: Scope, atom: Term, _: int) -> Fact | None:
+    """The mean of a product of independent terms, or of the exponential of their sum."""
+    inner, m = scope.inside(atom)
+    body = body_at(atom, m.x)
+    pieces = [part for part in atoms(body) if part.op in ("Sum", "Product") and not m.is_constant(part)]
+    if not pieces or (body.op != "exp" and body.op != "Product"):
+        return None
+    _, r = scope.among(pieces[0])
+    if body.op == "Product":
+        factor, outside = body_at(body, r.i), None
+    else:
+        terms = {part: body_at(part, r.i) for part in pieces if same_range(r, part)}
+        rest = normal(transform(body.args[0], lambda part: ZERO if part in terms else None)).term
+        factor = transform(body.args[0], terms.get)
+        factor, outside = (exp(factor), None) if rest is ZERO else (exp(normal(factor - rest).term), exp(rest))
+    law = scope.close(under(m, "product", r.i, r.low, r.high, factor))
+    scope.learn(conjunct(law, 0))
+    value = law.claim.args[1].args[1]
+    return finish(scope, equal(atom, outside * value if outside else value), conjunct(law, 1))
+
+
+def by_induction(scope: Scope, goal: Term, base: Show, step: Show) -> list[Fact]:
+    """ForAll(P(k), (k, a, b)),  from P(a), and P(k + 1) given P(k). That P(k) is defined is shown with it."""
+    each, r = scope.among(goal)
+    k, claim = r.i, body_at(goal, r.i)
+    formula = implies(relation(k, "<=", r.high), apply("and", *conditions(claim), claim))
+
+    def whole(show: Show, earlier: bool) -> Show:
+        def show_all(inner: Scope, both: Term) -> Fact:
+            if earlier:
+                reached = inner.prove(relation(k, "<=", r.high))
+                inner.learn(inner.prove(apply("integer", k)), logic.tautology(formula.args[1], [logic.assume(formula), reached]))
+            last = show(inner, both.args[-1])
+            defined = [maybe(inner.prove, part, ROUTINE) or show(inner, part) for part in both.args[:-1]]
+            return conjunction(both, [*defined, last])
+
+        return show_all
+
+    first = supposing(scope, at(formula, k, r.low), 1, whole(base, False))
+    ranged = scope.given(apply("integer", k - r.low), relation(k, ">=", r.low), formula)
+    following = supposing(ranged, at(formula, k, k + 1), 1, whole(step, True))
+    fact = each.close(logic.induction(formula, k, r.low, first, following))
+    parts = [logic.tautology(part, [fact, logic.assume(r.holds(k)[2])]) for part in formula.args[1].args]
+    return [each.always(part) for part in parts]

@@ -1,0 +1,275 @@
+"""A scope: what is assumed at one place in a proof, inside some quantifiers and almost sure statements.
+
+Inside `AlmostSurely`, a formula known to hold almost surely is simply assumed of the outcome. That is a debt, which
+is paid on the way out, and only if the proof used it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ParamSpec, TypeVar
+
+from ...kernel.errors import InvalidCertificate
+from ...kernel.facts import Fact
+from ...kernel.logic import assume, cases, cut, tautology
+from ...kernel.probability.binding import almost_surely, canonical, generalise, restate
+from ...kernel.probability.language import PLAIN, Measure, Range, body_at, is_conditional, source_at
+from ...kernel.probability.laws import probability_law
+from ...kernel.probability.sums import sum_law
+from ...kernel.statement import Theorem
+from ...kernel.terms import OUTCOME, RELATIONS, Operand, Term, apply, as_term, fresh, negation, ordered
+
+from ..context import Context
+from ..effort import FULL, ROUTINE, Stuck
+
+LIGHT = 1  # an effort at which sums and means are left as they stand
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def maybe(function: Callable[Arguments, Result], *args: Arguments.args, **keywords: Arguments.kwargs) -> Result | None:
+    try:
+        return function(*args, **keywords)
+    except (Stuck, InvalidCertificate):
+        return None
+
+
+def under(m: Measure, name: str, *terms: Operand) -> Fact:
+    return probability_law(name, m.like, m.x, tuple(map(as_term, terms)))
+
+
+def over(r: Range, name: str, *terms: Operand) -> Fact:
+    return sum_law(name, r.i, r.low, r.high, tuple(map(as_term, terms)))
+
+
+def restated(fact: Fact, formula: Term) -> Fact:
+    return fact if fact.claim is formula else restate(fact, formula)
+
+
+def denial(formula: Term) -> Term:
+    """The negation, moved one step inward."""
+    if formula.op in ("and", "or"):
+        return Term("or" if formula.op == "and" else "and", tuple(map(denial, formula.args)))
+    return formula.args[0] if formula.op == "not" else negation(formula)
+
+
+def same_measure(m: Measure, term: Term) -> bool:
+    if is_conditional(m.like) != is_conditional(term):
+        return False
+    return not is_conditional(term) or canonical(m.mean(0)) is canonical(Measure(term).mean(0))
+
+
+@dataclass
+class Work:
+    """What the scopes of one proof share."""
+
+    reals: Context
+    goal: Callable[[Scope, Term, int], Fact]
+    on_arrival: Callable[[Scope, Fact], Iterable[Fact]]  # what else a new fact gives
+    sure: dict[Term, list[Fact]] = field(default_factory=dict)  # what pays each debt
+    shown: dict[object, list[Fact]] = field(default_factory=dict)  # each holds in the scopes that allow it
+    stand_ins: dict[Term, Term] = field(default_factory=dict)
+    busy: set[object] = field(default_factory=set)
+    lemmas: Sequence[Theorem] = ()
+
+
+class Scope:
+    """Facts that its methods return assume only what the scope does, and debts."""
+
+    def __init__(self, work: Work, names: frozenset[str], parent: Scope | None = None) -> None:
+        self.work, self.names = work, names
+        self.assumed: frozenset[Term] = parent.assumed if parent else frozenset()
+        self.measures: tuple[Measure, ...] = parent.measures if parent else ()
+        self.ranges: tuple[Range, ...] = parent.ranges if parent else ()
+        self.values: tuple[tuple[str, Term], ...] = parent.values if parent else ()  # for real quantifiers, by name
+        self.facts: dict[Term, Fact] = dict(parent.facts) if parent else {}  # by canonical claim
+        self.done: set[object] = set(parent.done) if parent else set()  # the instances that were taken
+        self.memo: dict[object, object] = {}  # failures, and other results that a new fact may overturn
+        self._inner: dict[object, Scope] = {}
+
+    def of_kind(self, *ops: str) -> list[Fact]:
+        return [fact for fact in self.facts.values() if fact.claim.op in ops]
+
+    def learn(self, *facts: Fact) -> None:
+        for fact in facts:
+            self.absorb(self.keep(canonical(fact.claim), self.close(fact)))
+        self.memo.clear()
+        self._inner.clear()
+
+    def absorb(self, fact: Fact) -> None:
+        """Take in a fact whose side conditions are closed, and its parts."""
+        claim = fact.claim
+        if canonical(claim) in self.facts:
+            return
+        self.facts[canonical(claim)] = fact
+        if claim.op == "and":
+            parts = [tautology(part, [fact]) for part in claim.args]
+        elif claim.op == "not" and claim.args[0].op in ("and", "or", "not", *RELATIONS):
+            parts = [tautology(denial(claim.args[0]), [fact])]
+        else:
+            parts = [opened for m in self.measures for opened in self._opened(fact, m)]
+        for part in (*parts, *self.work.on_arrival(self, fact)):
+            self.absorb(part)
+
+    def _opened(self, fact: Fact, m: Measure) -> Iterator[Fact]:
+        """What a fact says of the outcome of one of this scope's measures."""
+        claim = fact.claim
+        later = [other.x for other in self.measures[self.measures.index(m) :]]
+        if claim.op != "AlmostSurely" or any(x.name in given.variables for x in later for given in (claim, *fact.givens)):
+            return
+        if same_measure(m, claim):
+            formula = body_at(claim, m.x)
+            if m.is_constant(formula):
+                yield cut(under(m, "constant", formula), [restated(fact, m.surely(formula))])
+            else:
+                self.work.sure.setdefault(m.surely(formula), []).append(fact)
+                yield assume(formula)
+        elif not is_conditional(claim) and (lifted := self.lifted(fact, m)):
+            yield from self._opened(lifted, m)
+
+    def conditioning(self, m: Measure) -> tuple[Measure, Term] | None:
+        """For a conditional measure: the plain one whose outcome it is taken at, and what it is conditioned on."""
+        if not is_conditional(m.like):
+            return None
+        plain = Measure(PLAIN, m.like.args[2])
+        fits = plain in self.measures and plain.x.name not in m.like.args[1].variables - m.like.args[0].variables
+        return (plain, source_at(m.like, plain.x)) if fits else None
+
+    def lifted(self, fact: Fact, m: Measure) -> Fact | None:
+        """What holds for the plain measure, said of a conditional one."""
+        found = self.conditioning(m)
+        if not found or not found[0].is_constant(fact.claim, *fact.givens):
+            return None
+        plain, source = found
+        body = body_at(fact.claim, plain.x)
+        law = under(plain, f"still {fact.claim.op}", source, body)
+        return self.here(cut(law, [restated(fact, plain.bind(fact.claim.op, body))]), plain)
+
+    def here(self, fact: Fact, m: Measure) -> Fact:
+        """An almost sure fact, at the measure's outcome."""
+        for opened in self._opened(fact, m):
+            return opened
+        raise Stuck("this does not hold at the outcome", fact.claim)
+
+    def _payment(self, debt: Term) -> tuple[Measure, Fact] | None:
+        m = next((m for m in self.measures[::-1] if not m.is_constant(debt)), None)
+        return m and next(((m, fact) for fact in self.work.sure.get(m.surely(debt), ()) if self.allows(fact)), None)
+
+    def allows(self, fact: Fact) -> bool:
+        return all(self._payment(given) for given in fact.givens - self.assumed)
+
+    def recall(self, key: object) -> Fact | None:
+        return next(filter(self.allows, self.work.shown.get(key, ())), None)
+
+    def keep(self, key: object, fact: Fact) -> Fact:
+        self.work.shown.setdefault(key, []).append(fact)
+        return fact
+
+    def close(self, fact: Fact, effort: int = ROUTINE) -> Fact:
+        """Show the side conditions that rules have put among a fact's givens."""
+        needed = [given for given in ordered(fact.givens - self.assumed) if not self._payment(given)]
+        return cut(fact, [self.prove(given, effort) for given in needed]) if needed else fact
+
+    def using(self, fact: Fact, *lemmas: Fact) -> Fact:
+        """Close a law's side conditions, some of them by these facts."""
+        known = {canonical(lemma.claim): lemma for lemma in lemmas}
+        givens = [given for given in ordered(fact.givens) if canonical(given) in known]
+        return self.close(cut(fact, [restated(known[canonical(given)], given) for given in givens]))
+
+    def prove(self, goal: Term, effort: int = FULL) -> Fact:
+        self.work.reals.deadline.check()
+        key = canonical(goal)
+        if fact := self.facts.get(key) or self.recall(key):
+            return restated(fact, goal)
+        if isinstance(failure := self.memo.get((key, effort)), Stuck):
+            raise failure
+        if (key, self.assumed) in self.work.busy:
+            raise Stuck("a subgoal rests on itself", goal)
+        self.work.busy.add((key, self.assumed))
+        try:
+            return self.keep(key, restated(self.work.goal(self, goal, effort), goal))
+        except Stuck as error:
+            self.memo[key, effort] = error
+            raise
+        finally:
+            self.work.busy.discard((key, self.assumed))
+
+    def _child(self, *names: str) -> Scope:
+        return Scope(self.work, self.names.union(names), self)
+
+    def given(self, *formulas: Term) -> Scope:
+        """This scope with more assumptions."""
+        if formulas not in self._inner:
+            inner = self._inner[formulas] = self._child(*(name for formula in formulas for name in formula.variables))
+            inner._assume(formulas)
+        return self._inner[formulas]
+
+    def _assume(self, formulas: Sequence[Term]) -> None:
+        self.assumed = self.assumed.union(formulas)
+        for formula in formulas:
+            self.absorb(assume(formula))
+
+    def by_cases(self, goal: Term, alternatives: Sequence[Term], branch: Callable[[Scope], Fact]) -> Fact:
+        either = apply("or", *alternatives)
+        split = maybe(tautology, either, []) or self.prove(either)
+        return cases(goal, split, [branch(self.given(case)) for case in alternatives])
+
+    def inside(self, like: Term) -> tuple[Scope, Measure]:
+        """The scope at a new outcome of the measure that a term uses."""
+        x = fresh(OUTCOME.name, self.names | like.variables)
+        m = Measure(canonical(Measure(like, x).surely(PLAIN.args[1])), x)
+        if m not in self._inner:
+            inner = self._inner[m] = self._child(x.name)
+            inner.measures = (*self.measures, m)
+            for fact in self.of_kind("AlmostSurely"):
+                for opened in inner._opened(fact, m):
+                    inner.absorb(opened)
+        return self._inner[m], m
+
+    def surely(self, fact: Fact) -> Fact:
+        """Leave the scope of an outcome: the fact holds almost surely."""
+        m = self.measures[-1]
+        debts = [given for given in ordered(fact.givens) if not m.is_constant(given)]
+        payments = [restated(self._paid(debt)[1], m.surely(debt)) for debt in debts]
+        goal = m.surely(fact.claim)
+        return cut(almost_surely(goal, m.x, restated(fact, body_at(goal, m.x))), payments)
+
+    def _paid(self, debt: Term) -> tuple[Measure, Fact]:
+        if payment := self._payment(debt):
+            return payment
+        raise Stuck("this is not known to hold almost surely", debt)
+
+    def among(self, binder: Term) -> tuple[Scope, Range]:
+        """The scope at a new index of the range of a sum, quantifier or the like."""
+        r = Range(fresh(binder.args[0].name, self.names | binder.variables), *binder.args[2:])
+        if r not in self._inner:
+            inner = self._inner[r] = self._child(r.i.name)
+            inner.ranges = (*self.ranges, r)
+            inner._assume(r.holds(r.i))
+        return self._inner[r], r
+
+    def always(self, fact: Fact) -> Fact:
+        """Leave the scope of an index: the fact holds for every one. Debts are then owed for every index at once."""
+        r, instances = self.ranges[-1], []
+        for debt in ordered(fact.givens.difference(r.holds(r.i))):
+            if not r.is_constant(debt):
+                m, payment = self._paid(debt)
+                law = under(m, "all at once", r.i, r.low, r.high, debt)
+                each = restated(self.always(payment), r.all(m.surely(debt)))
+                self.work.sure.setdefault(law.claim, []).append(cut(law, [each]))
+                instances.append(over(r, "instance", debt, r.i))
+        return generalise(r.all(fact.claim), r.i, cut(fact, instances) if instances else fact)
+
+    def for_all(self, goal: Term, show: Callable[[Scope, Term], Fact]) -> Fact:
+        """Show a quantified or almost sure goal by showing its body."""
+        if goal.op == "AlmostSurely":
+            inner, m = self.inside(goal)
+            return restated(inner.surely(show(inner, body_at(goal, m.x))), goal)
+        if goal.args[2:]:
+            inner, r = self.among(goal)
+            return restated(inner.always(show(inner, body_at(goal, r.i))), goal)
+        x = fresh(goal.args[0].name, self.names | goal.variables)
+        inner = self._child(x.name)
+        inner.values = (*self.values, ("", x))
+        return generalise(goal, x, show(inner, body_at(goal, x)))

@@ -1,0 +1,83 @@
+"""Settles a statement about sums and random variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...kernel.balls import precision
+from ...kernel.certificate import steps
+from ...kernel.errors import InvalidCertificate
+from ...kernel.facts import Fact
+from ...kernel.probability.language import is_probabilistic
+from ...kernel.statement import Statement, Theorem, Verdict, conclude
+from ...kernel.terms import FALSE, OUTCOME, Term, substitute
+from ...syntax.printer import to_text
+from ..cloud import PRECISION
+from ..context import Context
+from ..effort import FULL, ROUTINE, Deadline, OutOfTime, Stuck
+from ..lemmas import conclusion
+from ..strategy import MAX_SHOWN, Outcome
+from .goals import show
+from .instances import carried_to_copies
+from .scope import LIGHT, Scope, Work, maybe
+from .theorems import applied
+
+
+def scope_of(statement: Statement, deadline: Deadline, lemmas: Sequence[Theorem] = ()) -> Scope:
+    """The scope of a statement's hypotheses. A lemma about random variables is used as it stands, where it applies."""
+    about_reals = [lemma for lemma in lemmas if not is_probabilistic(lemma.statement.goal)]
+    work = Work(Context.of((), deadline, about_reals), show, carried_to_copies)
+    work.lemmas = [lemma for lemma in lemmas if lemma not in about_reals]
+    scope = Scope(work, frozenset(statement.variables)).given(*statement.hypotheses)
+    use_lemmas(scope)
+    return scope
+
+
+def use_lemmas(scope: Scope) -> None:
+    for lemma in scope.work.lemmas:
+        if id(lemma) not in scope.done and (facts := maybe(applied, scope, lemma, {})):
+            scope.done.add(id(lemma))
+            scope.learn(*facts)
+
+
+def brief(formula: Term) -> str:
+    """A formula from inside a proof, with its innermost outcome shown as the current one."""
+    outcomes = sorted(name for name in formula.variables if name.startswith(OUTCOME.name))[::-1]
+    renamed = {name: Term("variable", (), OUTCOME.name + "^" * place) for place, name in enumerate(outcomes)}
+    text = to_text(substitute(formula, renamed))
+    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " ..."
+
+
+def _prove(statement: Statement, scope: Scope, argument: Callable[[Any, Term], Fact] | None) -> Theorem:
+    if absurd := maybe(scope.prove, FALSE, LIGHT):
+        return conclude(statement, Verdict.VACUOUS, [absurd])
+    *domain, goal = statement.obligations(Verdict.PROVED, {})
+    claim = argument(scope, goal) if argument else scope.prove(goal)
+    facts = []
+    for condition in domain:
+        fact = maybe(scope.prove, condition, ROUTINE) or (maybe(argument, scope, condition) if argument else None)
+        if (fact := fact or maybe(scope.prove, condition, FULL)) is None:
+            raise Stuck("it is not shown that the claim is defined, which needs", condition)
+        facts.append(fact)
+    return conclude(statement, Verdict.PROVED, [*facts, claim])
+
+
+def settle(
+    statement: Statement,
+    using: Sequence[Theorem] = (),
+    timeout: float = 10,
+    argument: Callable[[Any, Term], Fact] | None = None,
+) -> Outcome:
+    """Find a verdict. An author's `argument`, which is handed a Scope, takes the place of search for the claim."""
+    with precision(PRECISION):
+        try:
+            theorem = _prove(statement, scope_of(statement, Deadline(timeout), using), argument)
+        except OutOfTime:
+            return Outcome(None, f"no answer within {timeout:g} s")
+        except Stuck as stuck:
+            return Outcome(None, f"{stuck}: {brief(stuck.formula)}" if stuck.formula else str(stuck))
+        except InvalidCertificate as refusal:
+            return Outcome(None, f"the kernel refuses a step: {refusal}")
+    rested_on = set(steps(theorem.facts)) if using else set()
+    return Outcome(theorem, used=tuple(lemma for lemma in using if conclusion(lemma) in rested_on))
