@@ -28,6 +28,7 @@ from ..kernel.terms import (
 
 from .effort import attempt
 from .forms import linear_in
+from .numbers import exact
 from .solving import zeros
 from .values import Values
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 NO_STEP, TEN = arb(0), arb(10)
 MAX_IMPLIED_BOUNDS, MAX_LANDMARKS, MAX_SOLVED_SIZE = 4, 8, 40
+LARGEST_ROUNDED = 10**20
 PLAIN_NUMBERS = tuple(
     number(fmpq(*pair)) for pair in ((1, 1), (0, 1), (2, 1), (1, 2), (-1, 1), (3, 1), (1, 4), (-2, 1), (10, 1), (1, 10))
 )
@@ -238,6 +240,19 @@ class Region:
         for axis, setting in zip(self.axes, point, strict=True):
             values[axis.x] = axis.value(setting, values)
         return values
+
+    def exact(self, point: Point) -> dict[str, Term] | None:
+        """The point as closed terms, if it has no steps."""
+        values, witness = self.values(point), dict[str, Term]()
+        for axis, setting in zip(self.axes, point, strict=True):
+            value = values[axis.x]
+            if axis.whole and abs(value) < LARGEST_ROUNDED:
+                witness[axis.x.name] = number(exact(value))
+            elif setting.step is NO_STEP and value.is_finite():
+                witness[axis.x.name] = substitute(setting.base, witness)
+            else:
+                return None
+        return witness
 
     def draw(self, random: Random, reach: float, constants: Values) -> Point:
         """A point that keeps to the bounds if a few tries allow. With no reach it is exact."""

@@ -66,7 +66,7 @@ class Scout:
         self._solved: set[tuple[Term, Term]] = set()
         self._exact_scores: dict[tuple[Term, ...], Score] = {}
         self.found: Theorem | None = None
-        self._inside = self._held = 0  # the probes that met the givens, and those at which the claim held
+        self._inside = self._outside = self._held = 0  # probes that met the givens, missed them, or bore the claim out
         self._closest: tuple[Score, Point] | None = None
 
     def run(self, leads: Sequence[Point] = ()) -> Theorem | None:
@@ -85,7 +85,7 @@ class Scout:
         if self.witnesses.unconfirmed:
             return f"it seems to fail at {point_text(self.witnesses.unconfirmed[0])}, but that was not confirmed"
         if not self._closest:
-            return "no sample point gives it a value" if self._inside else "no sample point meets the givens"
+            return "no sample point meets the givens" if self._outside > self._inside else "sampling gives it no value"
         (_, margin), point = self._closest
         values = self.region.values(point)
         place = ", ".join(f"{name} = {_approximate(values[variable(name)])}" for name in self._statement.variables)
@@ -137,9 +137,10 @@ class Scout:
         statement, values = self._statement, self.region.values(point, self._constants)
         verdict = seeming_verdict(statement, values)
         if verdict is Verdict.VACUOUS:
+            self._outside += 1
             unmet = [values.margin(formula) for formula in statement.hypotheses if values[formula] is NO]
             return sum(1 - margin for margin in unmet), 0.0
-        self._inside += verdict is not None or not self._held
+        self._inside += verdict is not None
         if verdict is Verdict.UNDEFINED and not self.found:
             if is_exact(point) or any(values.margin(condition) < 0 for condition in conditions(statement.goal)):
                 self._confirm(point, verdict)

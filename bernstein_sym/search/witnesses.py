@@ -11,12 +11,11 @@ from ..kernel.balls import precision
 from ..kernel.domain import conditions
 from ..kernel.functions import rational
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
-from ..kernel.terms import ONE, Term, number, substitute, subterms, transform
+from ..kernel.terms import ONE, Term, number, subterms, transform
 
 from .cloud import PRECISION
 from .context import Context
 from .effort import Deadline, attempt
-from .numbers import exact
 from .recognition import MAX_WRITTEN_OUT, decade, multiple, roundings, scientific
 from .region import NO_STEP, PLAIN_NUMBERS, Point, Region, Setting, moved
 from .values import NO, YES, Values
@@ -75,10 +74,13 @@ class Witnesses:
                 return None
         with precision(2 * ctx.prec):
             clear = verdict is Verdict.REFUTED and values.margin(self._statement.goal) < 0
-            witness = self.exact(self._plainer(point, verdict, clear))
-            if witness is None or witness in self.unconfirmed:
-                return None
-            theorem = confirmed(self._statement, verdict, witness, self._context.deadline)
+            return self.at(self._plainer(point, verdict, clear), verdict)
+
+    def at(self, point: Point, verdict: Verdict) -> Theorem | None:
+        witness = self.exact(point)
+        if witness is None or witness in self.unconfirmed:
+            return None
+        theorem = confirmed(self._statement, verdict, witness, self._context.deadline)
         if theorem is None:
             self.unconfirmed.append(witness)
         return theorem
@@ -119,19 +121,9 @@ class Witnesses:
         yield from islice(roundings(value, ctx.prec // 4), 400)
 
     def exact(self, point: Point) -> dict[str, Term] | None:
-        """The point as closed terms, if it is exact."""
-        values, witness = self._region.values(point), dict[str, Term]()
-        for axis, setting in zip(self._region.axes, point, strict=True):
-            value = values[axis.x]
-            if not value.is_finite():
-                return None
-            if axis.whole and abs(value) < 10**MAX_WRITTEN_OUT:
-                witness[axis.x.name] = number(exact(value))
-            elif setting.step is NO_STEP:
-                witness[axis.x.name] = self._tidied(substitute(setting.base, witness))
-            else:
-                return None
-        return {name: witness[name] for name in self._statement.variables}
+        """The point as closed terms that read well, if it is exact."""
+        witness = self._region.exact(point)
+        return None if witness is None else {name: self._tidied(witness[name]) for name in self._statement.variables}
 
     def _tidied(self, term: Term) -> Term:
         value = rational(term)
