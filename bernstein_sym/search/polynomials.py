@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from .goal import Attempt, Goal
-from .univariate import in_one_unknown
+from .algebra.univariate import in_one_unknown
 
 
 def by_cheap_algebra(goal: Goal) -> Iterator[Attempt]:

@@ -13,22 +13,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import arb, arb_poly, fmpq
 
-from bernstein_sym.kernel.balls import enclosure, precision
-from bernstein_sym.kernel.enclose import MAX_ORDER, enclose
-from bernstein_sym.kernel.facts import Fact
-from bernstein_sym.kernel.logic import assume, cases, instantiate, remark, tautology
-from bernstein_sym.kernel.ratio import Ratio
-from bernstein_sym.kernel.terms import Term, apply, number, relation, transform, variable
+from ...kernel.balls import enclosure, precision
+from ...kernel.enclose import MAX_ORDER, enclose
+from ...kernel.facts import Fact
+from ...kernel.logic import assume, cases, instantiate, remark, tautology
+from ...kernel.ratio import Ratio
+from ...kernel.terms import Term, apply, number, relation, transform, variable
 
-from .effort import QUICK, Stuck, attempt
-from .forms import UNIT, coefficients, constant, degree, is_zero, replaced
-from .goal import Goal
-from .numbers import exact, simplest_between
-from .regions import corners_of
-from .signs import Bound, Shape, evident, plus, shape_of, times
+from ..effort import QUICK, Stuck, attempt
+from ..forms import UNIT, coefficients, constant, degree, is_zero, replaced
+from ..goal import Goal
+from ..numbers import exact, simplest_between
+from ..regions import corners_of
+from ..signs import Bound, Shape, evident, plus, shape_of, times
 
 if TYPE_CHECKING:
-    from .context import Context
+    from ..context import Context
 
 BITS = 512
 MAX_PIECES = 400

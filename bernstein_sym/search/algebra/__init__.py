@@ -1,0 +1,1 @@
+"""Polynomial inequalities, with every function value taken for an unknown of its own."""
