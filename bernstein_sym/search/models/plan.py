@@ -1,0 +1,175 @@
+"""What a statement asks of a model: which names need a value, and which of them its givens settle."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...kernel.domain import conditions
+from ...kernel.probability.binding import replaced
+from ...kernel.probability.language import FAMILIES, body_at, is_conditional, is_probabilistic, source_at
+from ...kernel.statement import Statement
+from ...kernel.terms import (
+    OUTCOME,
+    OVER_INDICES,
+    OVER_OUTCOMES,
+    Term,
+    apply,
+    fresh,
+    substitute,
+    subterms,
+    variable,
+)
+from ...syntax.models import key_of
+from .confirming import sampled
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    is_random: bool
+    indices: tuple[Term, ...]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.name, (index.name for index in self.indices))
+
+    def at(self, *indices: Term) -> Term:
+        return Term("random", (OUTCOME, *indices), self.name) if self.is_random else Term("entry", indices, self.name)
+
+
+def indices_of(use: Term) -> tuple[Term, ...]:
+    return use.args[use.op == "random" :]
+
+
+@lru_cache(maxsize=1 << 12)
+def names_in(term: Term) -> frozenset[str]:
+    """Its families and free variables."""
+    return term.variables | {part.name for part in subterms(term) if part.op in FAMILIES}
+
+
+def _conjuncts(formula: Term) -> Iterator[Term]:
+    """Parts that together say what the formula says, each under the quantifiers that it had."""
+    if formula.op == "and":
+        for part in formula.args:
+            yield from _conjuncts(part)
+    elif formula.op == "ForAll" or (formula.op == "AlmostSurely" and not is_conditional(formula)):
+        x, body, *ends = formula.args
+        yield from (formula.with_args((x, part, *ends)) for part in _conjuncts(body))
+    elif formula.op not in ("declared", "integrable", "bounded"):  # these hold in every finite model
+        yield formula
+
+
+def _at_the_outcome(formula: Term) -> Term:
+    """What an almost sure formula says of one outcome."""
+    if formula.op == "AlmostSurely" and not is_conditional(formula):
+        return body_at(formula, OUTCOME)
+    if formula.op == "ForAll":
+        return formula.with_args((formula.args[0], _at_the_outcome(formula.args[1]), *formula.args[2:]))
+    return formula
+
+
+class Plan:
+    """`hypotheses`, `domain` and `goal` have each definition written out, and samples in place of all reals."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        given = [part for formula in statement.hypotheses for part in _conjuncts(formula) if part.op != "always"]
+        parts = list(subterms(*given, statement.goal))
+        self.taken = {part.name for part in parts} | set(statement.variables)
+        uses = [part for part in parts if part.op in FAMILIES]
+        self._families = {use.name: self._family(use, uses) for use in uses}
+        self.definitions: dict[Family, Term] = {}
+        for formula in given:
+            self._note_equation(formula)
+        for family in self._families.values():
+            self._note_selection(family, [_at_the_outcome(f) for f in given if family.name in names_in(f)])
+        domain = [part for formula in conditions(statement.goal) for part in _conjuncts(formula)]
+        self.hypotheses, self.domain = (tuple(map(self._written_out, formulas)) for formulas in (given, domain))
+        self.goal = self._written_out(statement.goal)
+
+        ends = {name for part in parts if part.op in OVER_INDICES for end in part.args[2:] for name in end.variables}
+        places = {name for use in uses for index in indices_of(use) for name in index.variables}
+        self.sizes = [name for name in statement.variables if name in ends]
+        whole = places.union(statement.integers) - ends
+        self.counters = [name for name in statement.variables if name in whole]
+        self.reals = [name for name in statement.variables if name not in whole | ends]
+
+        written = [p for p in subterms(*self.hypotheses, self.goal) if p.op in FAMILIES]
+        self.functions = {use.name for use in written if any(map(_is_random, indices_of(use)))}
+        self.sources = {use.name for use in uses if use.op == "random"} - _used_as_numbers([*given, statement.goal])
+        free = [family for family in self._families.values() if family not in self.definitions]
+        self.families = sorted(free, key=lambda family: (not family.is_random, family.name in self.sources))
+
+    def _family(self, use: Term, uses: list[Term]) -> Family:
+        """Its indices keep the author's names where they can."""
+        indices: list[Term] = []
+        avoided = {*self.statement.variables, *(other.name for other in uses)}
+        for place in range(len(indices_of(use))):
+            seen = [index for other in uses if other.name == use.name for index in indices_of(other)[place:][:1]]
+            names = [index.name for index in seen if index.op == "variable" and index.name not in avoided]
+            indices.append(fresh(names[0] if names else "x" if any(map(_is_random, seen)) else "i", avoided))
+            avoided.add(indices[-1].name)
+        return Family(use.name, use.op == "random", tuple(indices))
+
+    def _define(self, family: Family, meaning: Term) -> None:
+        is_circular = family.name in names_in(self._written_out(meaning))
+        if family not in self.definitions and not is_circular and (family.is_random or not _is_random(meaning)):
+            self.definitions[family] = meaning
+
+    def _note_equation(self, formula: Term) -> None:
+        """A given such as  r[f] == E[Z[f]]  says what the family is."""
+        formula, bound = _at_the_outcome(formula), set()
+        while formula.op == "ForAll":
+            bound.add(formula.args[0])
+            formula = formula.args[1]
+        for use, meaning in (formula.args, formula.args[::-1]) if formula.op == "==" else ():
+            if use.op in FAMILIES and set(indices_of(use)) == bound and len(bound) == len(indices_of(use)):
+                family = self._families[use.name]
+                renaming = {old.name: new for old, new in zip(indices_of(use), family.indices, strict=True)}
+                self._define(family, substitute(meaning, renaming))
+
+    def _note_selection(self, family: Family, demands: list[Term]) -> None:
+        """A random index such as an empirical minimiser is the last one in its range that meets the givens."""
+        if family.indices or apply("integer", chosen := family.at()) not in demands:
+            return
+        lows, highs = (_bounds(chosen, demands, *ops) for ops in ((">=", "<="), ("<=", ">=")))
+        others = [d for d in demands if chosen not in d.args and _is_random(d)]
+        if lows and highs and others:
+            k = fresh("k", self.taken)
+            (is_fit,) = replaced([others[0] if len(others) == 1 else apply("and", *others)], [chosen], [k])
+            self._define(family, apply("MaxOver", k, k * apply("Ind", is_fit), lows[0], highs[0]))
+
+    def _written_out(self, term: Term) -> Term:
+        while due := [family for family in self.definitions if family.name in names_in(term)]:
+            patterns = [family.at(*family.indices) for family in due]
+            (term,) = replaced([term], patterns, [self.definitions[family] for family in due])
+        return sampled(term)
+
+
+def _is_random(term: Term) -> bool:
+    return any(name.startswith(OUTCOME.name) for name in term.variables)
+
+
+def _bounds(term: Term, formulas: list[Term], op: str, reverse: str) -> list[Term]:
+    found = [f.args[1] for f in formulas if f.op == op and f.args[0] is term]
+    found += [f.args[0] for f in formulas if f.op == reverse and f.args[1] is term]
+    return [bound for bound in found if not is_probabilistic(bound)]
+
+
+def _used_as_numbers(formulas: list[Term]) -> set[str]:
+    """The families that are more than something to condition on."""
+    found, seen, stack = set(), set(), list(formulas)
+    while stack:
+        term = stack.pop()
+        if term not in seen and term.op != "known":
+            seen.add(term)
+            found.add(term.name)
+            stack += [body_at(term, OUTCOME)] if is_conditional(term) else term.args
+    return found
+
+
+@lru_cache(maxsize=64)
+def plan_of(statement: Statement) -> Plan:
+    return Plan(statement)
