@@ -99,10 +99,8 @@ def whole(term: Term, expression: Term, facts: Sequence[Fact]) -> Sequent:
     integers |= {difference(fact.claim) for fact in facts if fact.claim.op == "=="}
 
     def is_whole(part: Term) -> bool:
-        if part in integers or part.op == "floor":
+        if part in integers or part.op == "floor" or ((value := rational(part)) is not None and value.q == 1):
             return True
-        if (value := rational(part)) is not None:
-            return bool(value.q == 1)
         if part.op == "pow":
             return (value := rational(part.args[1])) is not None and value >= 0 and all(map(is_whole, part.args))
         return part.op in ("add", "mul", "neg") and all(map(is_whole, part.args))

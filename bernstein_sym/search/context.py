@@ -21,7 +21,7 @@ from .signs import Bound, Shape, Signs, plus
 from .simplify import Simplifier
 
 FUELS = (8, 12, 16, 22, 30, 42, FULL)
-POINTS_ON_A_LINE, POINTS_IN_SPACE = 40, 60
+POINTS_ON_A_LINE, POINTS_IN_SPACE = 44, 60
 
 
 @dataclass

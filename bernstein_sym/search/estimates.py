@@ -84,7 +84,6 @@ def by_asymptotic_series(goal: Goal) -> Iterator[Attempt]:
     context = goal.context
     for atom in goal.ratio.atoms:
         if atom.op in SERIES and atom.variables:
-            offers = []
             for length in range(SERIES_LENGTHS):
                 fact = law(SERIES[atom.op], [atom.args[0], number(length)])
                 error, last = fact.claim.args[0].args
@@ -92,9 +91,7 @@ def by_asymptotic_series(goal: Goal) -> Iterator[Attempt]:
                     context.need(relation(last, ">" if context.cloud.direction(last) > 0 else "<", 0), ROUTINE)
                 )
                 bound = context.stated(times(shape_of(fact), sign.power(-1)), error)
-                offers += list(by_eliminating(goal, bound, atom))
-            others = sum(other.op in SERIES for other in goal.ratio.atoms) > 1
-            yield from offers[::-1] if others else offers
+                yield from by_eliminating(goal, bound, atom)
             return
 
 

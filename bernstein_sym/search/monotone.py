@@ -13,6 +13,7 @@ from flint import arb
 from ..kernel.calculus import limit_keeps_order, monotone
 from ..kernel.domain import regularity
 from ..kernel.facts import Fact
+from ..kernel.functions import PRIMITIVES
 from ..kernel.logic import instantiate, remark, tautology
 from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio
@@ -94,7 +95,10 @@ class Slope:
             return context.need(goal.formula, goal.fuel)
         divisor = context.aside(relation(self.divisor.term, ">", 0))
         if divisor is None:
-            boundary = next(off_boundary(Goal(context, goal.ratio, goal.op, goal.fuel), x), None)
+            here = Goal(context, goal.ratio, goal.op, goal.fuel)
+            edges = [(y, bound.value.term) for y in goal.variables for bound in context.bounds(y)]
+            at_fault = [y for y, end in edges if context.cloud.vanishes(_at(self.divisor.term, y, end))]
+            boundary = next((edge for y in (*at_fault, x) for edge in off_boundary(here, y)), None)
             if boundary and (fact := boundary()):
                 return fact
             raise Stuck("the divisor may vanish")
@@ -199,17 +203,18 @@ def _binding(context: Context, bounds: list[Bound]) -> list[Bound]:
     return kept
 
 
-def complexity(polynomial: Ratio) -> float:
-    """Roughly, how many more derivatives it will take to be rid of the functions."""
-    functions = [atom for atom in polynomial.atoms if atom.args and atom.variables]
+def _complexity(polynomial: Ratio, x: Term) -> float:
+    """Roughly, how many more derivatives it will take to be rid of the functions; those of x count most."""
     size = len(polynomial.top) / 10 + int(polynomial.top.total_degree()) / 4 + 3 * len(variables_of(polynomial))
-    if not functions:
-        return size
-    nested = sum(
-        part.op in ("exp", "log", "atan", "erfc", "sin") and bool(part.variables) for part in subterms(*functions)
-    )
-    groups = grouped(polynomial, functions)
-    return size + 6 * len(functions) + 10 * nested + sum(3 + int(c.top.total_degree()) / 2 for c, _ in groups)
+    functions = [atom for atom in polynomial.atoms if atom.args and atom.variables]
+    own = [atom for atom in functions if x.name in atom.variables]
+    return size + sum(_weight(polynomial, atoms) / 2 for atoms in (functions, own) if atoms)
+
+
+def _weight(polynomial: Ratio, functions: list[Term]) -> float:
+    nested = sum(part.op in PRIMITIVES and bool(part.variables) for part in subterms(*functions))
+    degrees = sum(3 + int(coefficient.top.total_degree()) / 2 for coefficient, _ in grouped(polynomial, functions))
+    return 6 * len(functions) + 10 * nested + degrees
 
 
 def _divisors(polynomial: Ratio, x: Term) -> list[Ratio]:
@@ -241,7 +246,7 @@ def _slopes(goal: Goal) -> list[Slope]:
             slope = attempt(_derivative, context, body, x)
             if slope and not is_zero(slope):
                 rest = [factor for factor, power in factorise(top_of(slope))[1] if power % 2]
-                cost = sum(complexity(factor) for factor in rest if len(factor.top) > 1)
+                cost = sum(_complexity(factor, x) for factor in rest if len(factor.top) > 1)
                 slopes.append(Slope(goal, x, divisor, body, slope, cost + len(divisor.atoms) / 2))
     return sorted(slopes, key=lambda slope: slope.cost)
 
@@ -292,12 +297,14 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
             pattern = cloud.direction(slope.slope.term * (x - point))
             if cloud.signs(x - point) | NULL != ANY_SIGN:
                 continue
-            stationary = (pattern or point in turns) and cloud.vanishes(_at(top_of(slope.slope).term, x, point))
+            likely = pattern or point in turns or point.size > 1
+            stationary = likely and cloud.vanishes(_at(top_of(slope.slope).term, x, point))
             if stationary and cloud.contradicts(relation(point, "==", point)):
                 edges = (edge for y in goal.variables if y.name in point.variables for edge in off_boundary(goal, y))
                 yield from ((4, edge) for edge in islice(edges, 1))
             elif stationary and pattern > 0:
                 yield 2 + _awkwardness(point) / 4, partial(_noted, slope, partial(slope.to_valley, point))
+                yield 12 + _awkwardness(point), partial(goal.split_at, x, point)  # it may lie outside the region
                 return
             elif stationary:
                 yield (6 if pattern else 20 + split) + _awkwardness(point) / 2, partial(goal.split_at, x, point)

@@ -106,6 +106,13 @@ def special_points(context: Context, ratio: Ratio, x: Term) -> list[Term]:
     for equation in equations:
         if form := attempt(normal, equation):
             points += zeros(context, top_of(form), x, 1)
+    for part in functions[:3]:
+        # The logarithm of a sum bends where its two parts balance, and is symmetric about that point.
+        form = normal(part.args[0])
+        groups = grouped(form, [atom for atom in form.atoms if atom.op == "exp" and x.name in atom.variables])
+        if part.op == "log" and len(groups) == 2 and len(form.term.variables) > 1:
+            for centre in zeros(context, groups[0][0] * groups[0][1] - groups[1][0] * groups[1][1], x, 1):
+                points += [centre, normal(2 * centre).term]
     if any(part.op in ("sin", "cos") for part in functions):
         points += [normal(PI * fmpq(k, 2)).term for k in (1, -1, 2, -2, 4)]
     names = ratio.term.variables
