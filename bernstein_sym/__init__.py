@@ -16,6 +16,8 @@ _HOMES = {
     "compare_integrals": "authoring.calculus",
     "define": "authoring.definitions",
     "derive": "authoring.deriving",
+    "explain": "report.explaining.explanation",
+    "plot": "report.plots.inequality",
     "induction": "authoring.arguments",
     "instance": "authoring.arguments",
     "lemma": "authoring.statements",
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
     from .authoring.statements import printed as printed
     from .kernel.errors import BernsteinError as BernsteinError
     from .kernel.errors import InvalidCertificate as InvalidCertificate
+    from .report.explaining.explanation import explain as explain
+    from .report.plots.inequality import plot as plot
     from .results import Result as Result
     from .results import replay as replay
     from .running.proving import prove as prove

@@ -1,0 +1,1 @@
+"""Turns a certificate into a proof that a person can read."""

@@ -1,0 +1,237 @@
+"""A checked step as a reader wants it: the statement, the author's words, and the proof or the counterexample."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from ...authoring.registry import definitions_of, name_of
+from ...authoring.steps import Kind, Step
+from ...kernel.errors import BernsteinError
+from ...kernel.probability.language import is_probabilistic
+from ...kernel.statement import Verdict
+from ...kernel.terms import Term, apply, relation, substitute, subterms, variable
+from ...results import Result, point_text
+from ...syntax.definitions import Definition
+from ...syntax.parser import is_chain
+from ...syntax.pretty import SIGNS
+from ...syntax.text import read_term
+from ..evidence import evidence
+from ..numerals import approximately
+from ..prose import Code, Line, Sentence, as_text, line, listing, read_prose, say, walk, without_routine
+from .narrator import Narrator
+from .probability import digest
+
+
+def definitions_in(module: str) -> dict[str, Definition]:
+    """Those that a module made or imported."""
+    if module not in sys.modules:
+        return {}
+    imported = {value.name: value for value in vars(sys.modules[module]).values() if isinstance(value, Definition)}
+    return imported | definitions_of(sys.modules[module])
+
+
+def equation_of(definition: Definition) -> Term:
+    return relation(definition(*map(variable, definition.parameters)), "==", definition.body)
+
+
+def hypotheses_of(givens: Iterable[Term], integers: Iterable[str] = ()) -> list[Term]:
+    """The givens as an author lists them, with 0 < x and x < 1 joined again."""
+    joined: list[Term] = []
+    for given in (given for given in givens if given.op != "declared"):
+        links = (*(joined[-1].args if is_chain(joined[-1]) else joined[-1:]), given) if joined else ()
+        if links and is_chain(chain := Term("and", links)) and len({link.op[0] for link in links}) == 1:
+            if given.args[0].variables:
+                joined[-1] = chain
+                continue
+        joined.append(given)
+    return [*joined, *(apply("integer", variable(name)) for name in integers)]
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    step: Step
+    results: Mapping[Step, Result]  # of the step, and of its links if it is a chain
+    name: Callable[[Step], str] = name_of
+    everything: bool = False  # with the routine side conditions
+
+    @property
+    def result(self) -> Result:
+        return self.results[self.step]
+
+    @property
+    def status(self) -> str:
+        return "assumed" if self.result and self.step.kind is Kind.ASSUMED else str(self.result.verdict)
+
+    @property
+    def links(self) -> list[Step]:
+        return [part for _, part in self.step.parts] if self.step.kind is Kind.CHAIN else []
+
+    @property
+    def claim(self) -> Term:
+        """A printed decimal reads as an equation."""
+        step = self.step
+        if step.kind is Kind.PRINTED and step.closed_form:
+            return relation(step.closed_form, "==", read_term(step.decimal))
+        return step.statement.claim
+
+    @property
+    def hypotheses(self) -> list[Term]:
+        return hypotheses_of(self.step.statement.givens, self.step.statement.integers)
+
+    @cached_property
+    def visible(self) -> dict[str, Definition]:
+        """The definitions that the step's text can name."""
+        return definitions_in(self.step.module)
+
+    @property
+    def definitions(self) -> list[Term]:
+        """The equations of the definitions that the statement names."""
+        names = [part.name for part in subterms(self.claim, *self.hypotheses) if part.op == "named"]
+        return [equation_of(self.visible[name]) for name in dict.fromkeys(names[::-1]) if name in self.visible]
+
+    @property
+    def why(self) -> Sentence:
+        return read_prose(self.step.why, self.visible)
+
+    @property
+    def caveats(self) -> list[Line]:
+        step, result, lines = self.step, self.result, []
+        if result.assumes and step.kind is not Kind.ASSUMED:
+            lines.append(line("It rests on {}, cited without proof.", listing([*map(self.cite, step.assumptions)])))
+        if step.expect not in (Verdict.PROVED, result.verdict):
+            lines.append(line(f"It was expected to be {step.expect}."))
+        return lines
+
+    def cite(self, step: Step) -> Code:
+        """A lemma of the same module goes by its short name."""
+        module, _, short = self.name(step).partition(".")
+        return Code(short if short and step.module == self.step.module else self.name(step) or module, step)
+
+    def of(self, step: Step) -> Explanation:
+        return replace(self, step=step)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Why the verdict holds."""
+        step, result = self.step, self.result
+        if step.kind is Kind.ASSUMED and result:
+            return [line("This is cited without proof, from {}.", step.source.rstrip("."))]
+        if self.links and result.verdict in (Verdict.PROVED, Verdict.OPEN):
+            return self._chain()
+        if step.kind is Kind.PRINTED and step.closed_form and result.verdict in (Verdict.PROVED, Verdict.REFUTED):
+            value = approximately(step.closed_form, len(step.decimal.lstrip("-0.")) + 3)
+            verdict = "so the printed digits are right" if result else "and not {}".format(step.decimal)
+            return [line(f"By interval arithmetic the value is {value or 'known'}, {verdict}.")]
+        if result:
+            return self._proof()
+        texts, witness = evidence(step, result), self._witness()
+        if witness:
+            texts[0] = texts[0].replace(f"At {point_text(result.point)} ", "There ", 1)
+        lines = [*witness, *(Line((text,)) for text in texts)]
+        return [*lines, *self._proof()] if result.verdict is Verdict.VACUOUS else lines
+
+    def _witness(self) -> list[Line]:
+        point, statement = self.result.point, self.step.statement
+        if not point or is_probabilistic(statement.claim, *statement.givens):
+            return []
+        values = listing([relation(variable(name), "==", value) for name, value in sorted(point.items())])
+        allowed = ", which the hypotheses allow" if statement.givens else ""
+        return [line(f"Take {{}}{allowed}. The claim would say {{}}.", values, substitute(statement.claim, point))]
+
+    def _chain(self) -> list[Line]:
+        lines = [Line((self.links[0].statement.claim.args[0],))]
+        for link in map(self.of, self.links):
+            reasons = [replace(item, routine=item.routine or bool(link.why and link.result)) for item in link.lines]
+            failure = "" if link.result else f" This link is {link.status}."
+            lines.append(line("{} {}", SIGNS[link.claim.op], link.claim.args[1]))
+            lines[-1] = lines[-1].because(
+                [*([line("{}{}", link.why, failure)] if link.why or failure else []), *reasons]
+            )
+        return lines
+
+    def _proof(self) -> list[Line]:
+        step, statement = self.step, self.result.statement
+        lemmas = {self.cite(lemma): lemma.statement_for() for lemma in step.using}
+        try:
+            narrator = Narrator(self.result.theorem(), lemmas, side_conditions=self.everything)
+            about_chance = is_probabilistic(statement.claim, *step.statement.givens)
+            return digest(narrator) if about_chance else narrator.proof()
+        except (BernsteinError, RecursionError):
+            return [line("The kernel has checked the proof, but its formulas are too large to set out here.")]
+
+    def heading(self) -> list[str]:
+        """The statement, in the terminal."""
+        claim = say("{} ≈ {}", *self.claim.args) if self.step.kind is Kind.PRINTED else (self.claim,)
+        rows = [("claim", claim), ("given", listing(self.hypotheses, ", "))]
+        rows += [("where", (equation,)) for equation in self.definitions]
+        title = f"{self.name(self.step)} is {self.status}" if self.step.module else self.status
+        prose = [as_text(self.why), *(as_text(caveat.sentence) for caveat in self.caveats)]
+        return [
+            title,
+            *(f"  {label}  {as_text(row)}" for label, row in rows if row),
+            *(f"  {text}" for text in prose if text),
+        ]
+
+    def paragraphs(self, width: int = 0) -> list[str]:
+        """The outline as text: one string for each line of the top level, with its reasons."""
+        told = self.lines if self.everything else without_routine(self.lines)
+        return [
+            "\n".join(wrapped("  " * (depth + 1) + as_text(item.sentence), width) for depth, item in walk([top]))
+            for top in told
+        ]
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.heading(), "", *self.paragraphs()])
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return import_module("bernstein_sym.report.notebook").bundle(self)
+
+
+def wrapped(text: str, width: int) -> str:
+    indent = " " * (len(text) - len(text.lstrip()) + 4)
+    return (
+        textwrap.fill(text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+        if width
+        else text
+    )
+
+
+def checked(
+    claim: Any, given: Sequence[Any], integers: Sequence[Any], timeout: float
+) -> tuple[Step, dict[Step, Result]]:
+    """A step, a result or a claim as a step, with its result and those of its links."""
+    from ...running.proving import prove
+
+    result = claim if isinstance(claim, Result) else prove(claim, given, integers, timeout)
+    step = claim if isinstance(claim, Step) else Step(result.statement)
+    return step, {step: result, **{part: prove(part, timeout=timeout) for _, part in step.parts}}
+
+
+def explain(
+    claim: Any,
+    given: Sequence[Any] = (),
+    integers: Sequence[Any] = (),
+    timeout: float = 10,
+    *,
+    everything: bool = False,
+) -> Explanation:
+    """Why a claim, a step or a result of `prove` holds, or why it does not. Print it, or show it in a notebook.
+
+    With `everything`, the routine side conditions are told too.
+
+    >>> explain("log(1 + x) >= x - x**2/2", given="x >= 0")
+    proved
+      claim  log(1 + x) ≥ x − x²/2
+      given  x ≥ 0
+    <BLANKLINE>
+      Let f(x) be the left side minus the right.
+      Here f′(x) = x²/(1 + x), which is nonnegative for x > 0.
+      So f(x) ≥ f(0) = 0.
+    """
+    return Explanation(*checked(claim, given, integers, timeout), everything=everything)

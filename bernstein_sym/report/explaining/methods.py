@@ -1,0 +1,372 @@
+"""How each method of search, and each argument of an author, is told. An unknown one is told by its name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from ...kernel.certificate import premises
+from ...kernel.facts import Fact
+from ...kernel.terms import FALSE, RELATIONS, Term, difference, negation, number, ordered, relation, substitute
+from ...search.forms import coefficients
+from ..prose import Code, Line, Sentence, headed, line, listing, renamed, say
+from . import algebra, slopes
+from .aims import SIGN_WORDS, Aim, aim_of
+from .presenting import form_of, length, multiplied, summed
+from .shapes import bare, core, descent_in, reached
+
+if TYPE_CHECKING:
+    from .narrator import Narrator
+
+MAX_CASES = 8  # of those that are routine
+MAX_CONDITION = 8  # the length of one that is repeated for a new variable
+_INVERSES = {
+    "apply log": "take logarithms",
+    "apply exp": "exponentiate",
+    "apply power": "raise both sides to the power",
+}
+_RULES = {
+    "monotone": "the mean value theorem",
+    "differentiable": "the rules of differentiation",
+    "integrable": "continuity of the integrand",
+    "antiderivative": "the fundamental theorem of calculus",
+    "compare_integrals": "comparing the integrands",
+    "continuous_limit": "continuity",
+    "lhopital": "l'Hôpital's rule",
+    "squeeze": "squeezing",
+    "limit_keeps_order": "passing to the limit",
+    "limit_exists": "computing the limit",
+    "enclose": "interval arithmetic",
+}
+
+
+def by_remark(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
+    inner, method, terms = fact.arguments
+    if cited := citation(narrator, fact):
+        return [cited]
+    if method in _INVERSES:
+        return _inverse(narrator, inner, method, terms, aim)
+    lines = _REMARKS[method](narrator, inner, terms, aim) if method in _REMARKS else None
+    if lines is not None:
+        return lines
+    if method in _REMARKS or method in ("monotone", "cases", "squares", "products"):
+        return narrator.of(inner, aim)
+    reasons = narrator.of(inner, aim) if narrator.is_substantial(inner) else []
+    return [line("By {}, {}" + (":" if reasons else "."), method, narrator.present(fact.claim)).because(reasons)]
+
+
+def _cited(narrator: Narrator, fact: Fact) -> tuple[Fact, Sequence[Term], Sequence[Term]] | None:
+    """The lemma that a fact is an instance or a part of, with its variables and what is put for them."""
+    variables, values = (), ()
+    while fact not in narrator.citations:
+        used = list(premises(fact))
+        if fact.rule == "instantiate" and not variables:
+            variables, values = fact.arguments[1:]
+        elif fact.rule not in ("cut", "remark") and not (fact.rule == "tautology" and len(used) == 1):
+            return None
+        fact = used[0]
+    return fact, variables, values
+
+
+def is_citation(narrator: Narrator, fact: Fact) -> bool:
+    return _cited(narrator, fact) is not None
+
+
+def cited_name(narrator: Narrator, fact: Fact) -> Code | None:
+    found = _cited(narrator, fact)
+    return narrator.citations[found[0]] if found else None
+
+
+def citation(narrator: Narrator, fact: Fact) -> Line | None:
+    if not (found := _cited(narrator, fact)):
+        return None
+    lemma, variables, values = found
+    written = narrator.present.folded(lemma.claim)
+    put = {x.name: narrator.present(value) for x, value in zip(variables, values, strict=True)}
+    settings = [relation(x, "==", put[x.name]) for x in variables if x is not put[x.name]]
+    shown = substitute(written, put) if core(fact).rule != "tautology" else narrator.present(fact.claim)
+    at = say(" at {}", listing(settings)) if settings else ()
+    hypotheses = [used for used in reached(fact, lambda used: used.rule == "remark") if used.rule == "remark"]
+    needed = [lemma for step in (fact, *(used.arguments[0] for used in hypotheses)) for lemma in _discharged(step)]
+    reasons = narrator.support(filter(narrator.cites, needed))
+    reasons += narrator.side_conditions(condition for condition in needed if not narrator.cites(condition))
+    return line("By {}{}, {}.", narrator.citations[lemma], at, shown).because(reasons)
+
+
+def _discharged(fact: Fact) -> Sequence[Fact]:
+    lemmas: Sequence[Fact] = fact.arguments[1] if fact.rule == "cut" else ()
+    return lemmas
+
+
+def by_cases(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
+    _, split, branches = fact.arguments
+    if not branches:
+        return _impossible(narrator, split)
+    pairs = list(zip(split.claim.args, branches, strict=True))
+    if len(pairs) == 2 and pairs[0][0] is fact.claim and core(branches[1]).rule == "tautology":
+        return _absurd(narrator, *pairs[1])
+    lines = narrator.support([split])
+    descents = [descent_in(core(branch)) for branch in branches]
+    if descents[0] and all(other and (other.body, other.x) == (descents[0].body, descents[0].x) for other in descents):
+        function, opening = slopes.introduce(narrator, core(branches[0]), descents[0], aim)
+        lines += _joined([*opening, *slopes.derivative(narrator, function, descents[0])])
+    flat = _flattened([((case,), branch) for case, branch in pairs])
+    simple = [pair for pair in flat if not narrator.is_substantial(pair[1])]
+    if len(simple) > MAX_CASES:
+        flat = [pair for pair in flat if pair not in simple]
+        lines.append(line(f"Check {len(simple)} cases one by one; each is a direct calculation."))
+    for conditions, branch in flat:
+        shown = [narrator.assumption(case, narrator.known) for case in conditions]
+        if len(shown) == 2 and all(
+            case.op in ("<", "<=", ">=", ">") and case.args[0] is shown[0].args[0] for case in shown
+        ):
+            shown = list(narrator.bounds(shown[0].args[0], shown))
+        with narrator.assuming(conditions):
+            told = headed(say("Case {}", listing(shown)), narrator.of(branch, aim))
+        is_empty = (
+            bare(branch).rule == "cases" and not bare(branch).arguments[2] and not narrator.is_substantial(branch)
+        )
+        lines.append(replace(told, routine=is_empty))
+    return lines
+
+
+def _flattened(pairs: list[tuple[tuple[Term, ...], Fact]]) -> list[tuple[tuple[Term, ...], Fact]]:
+    """Cases of cases as one list, where a long run of them takes the values of a whole number in turn."""
+    done, waiting = [], pairs[::-1]
+    while waiting:
+        conditions, fact = waiting.pop()
+        inner = bare(fact)
+        if (
+            inner.rule == "cases"
+            and inner.arguments[2]
+            and core(fact).rule == "remark"
+            and core(fact).arguments[1] == "cases"
+        ):
+            alternatives = inner.arguments[1].claim.args
+            if inner.claim not in alternatives and alternatives[0].variables == conditions[-1].variables:
+                kept = [(*_not_beaten(conditions, case), case) for case in alternatives]
+                waiting += list(zip(kept, inner.arguments[2], strict=True))[::-1]
+                continue
+        done.append((conditions, fact))
+    return done
+
+
+def _not_beaten(conditions: Sequence[Term], case: Term) -> list[Term]:
+    """A later bound by a number, on the same side of the same term, is the tighter one."""
+
+    def side(formula: Term) -> object:
+        is_bound = formula.op in ("<", "<=", ">", ">=") and formula.args[1].op == "number"
+        return (formula.op[0], formula.args[0]) if is_bound else formula
+
+    def is_beaten(condition: Term) -> bool:
+        is_weaker = condition.args == case.args and not RELATIONS.get(case.op, 7) & ~RELATIONS.get(condition.op, 0)
+        return is_weaker or side(condition) == side(case)
+
+    return [condition for condition in conditions if not is_beaten(condition)]
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    return [line(" ".join(["{}"] * len(lines)), *(item.sentence for item in lines))] if lines else []
+
+
+def _impossible(narrator: Narrator, absurdity: Fact) -> list[Line]:
+    if narrator.is_substantial(absurdity):
+        return narrator.of(absurdity, aim_of(FALSE, FALSE))
+    return [line("This cannot happen{}.", algebra.grounds(narrator, absurdity))]
+
+
+def _absurd(narrator: Narrator, denial: Term, branch: Fact) -> list[Line]:
+    """The denial of the claim makes something false that is known to be true."""
+    opposite, *known = premises(core(branch))
+    with narrator.assuming([denial]):
+        lines = [line("Suppose instead that {}.", narrator.present(denial)), narrator.stated(opposite, "Then")]
+    given = [fact.claim for fact in reached(known[0], lambda _: True) if fact.rule == "assume"] if known else []
+    target = max(given, key=length) if given else negation(opposite.claim)
+    return [*lines, line("That contradicts {}.", narrator.present(target))]
+
+
+def _inverse(narrator: Narrator, fact: Fact, method: str, terms: Sequence[Term], aim: Aim) -> list[Line]:
+    order = next(used for used in map(core, premises(core(fact))) if _is_undoing(used, terms))
+    shown, inner, onward = narrator.reduced(list(premises(order))[-1])
+    how: Sentence = (_INVERSES[method],)
+    if terms[2:]:
+        how = ("square both sides",) if terms[2].value == 2 else say("{} {}", how, terms[2])
+    start = line("Isolate {} and {}. It is then enough to show {}.", narrator.present(terms[0]), how, shown)
+    return [start, *narrator.of(inner, onward)]
+
+
+def _is_undoing(fact: Fact, terms: Sequence[Term]) -> bool:
+    return fact.rule == "tautology" and fact.claim.args == tuple(terms[:2])
+
+
+def _general(fact: Fact) -> Fact | None:
+    """Under a remark on a substitution, the fact in the new variables."""
+    used = (used for used in reached(fact, lambda used: used.rule == "combine") if used.rule == "instantiate")
+    return next((instance.arguments[0] for instance in used), None)
+
+
+def _substitution(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line] | None:
+    """Substitutions that follow one another are told as one."""
+    if (general := _general(fact)) is None:
+        return None
+    meanings: dict[str, Term] = {}
+    while general:
+        meanings |= {u.name: substitute(term, meanings) for u, term in zip(terms[::2], terms[1::2], strict=True)}
+        shown, inner, onward = narrator.reduced(general)
+        last = core(inner)
+        general = _general(last.arguments[0]) if last.rule == "remark" and last.arguments[1] == "substitute" else None
+        terms = last.arguments[2] if general else ()
+    conditions = (narrator.assumption(given, inner.givens | narrator.known) for given in ordered(inner.givens))
+    region = [c for c in dict.fromkeys(conditions) if c.variables <= shown.variables and length(c) <= MAX_CONDITION]
+    region = [condition for condition in region if not condition.variables.isdisjoint(meanings)]
+    letters = {name: narrator.new_letter() for name in meanings if name in inner.claim.variables}
+    names = [relation(letter, "==", narrator.present(meanings[name])) for name, letter in letters.items()]
+    with narrator.new_variables(inner.givens):
+        lines = [
+            line(", so that {}" if region else "{}", listing(region)),
+            line("It is then enough to show {}.", shown),
+        ]
+        so_that, first, *rest = renamed([*lines, *narrator.of(inner, onward)], letters)
+    return [line("Put {}{}. {}", listing(names), so_that.sentence, first.sentence) if names else first, *rest]
+
+
+def _estimate(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line] | None:
+    used = [premise for premise in premises(core(fact)) if premise.claim.op in RELATIONS and premise.claim.op != "=="]
+    known = next((premise for premise in used if premise.claim is terms[0]), None)
+    if known is None or core(fact).rule != "combine" or known is used[-1]:
+        return None
+    if narrator.is_substantial(known):
+        first = narrator.stated(known, "We use")
+    else:
+        first = line("We use {}{}.", narrator.restated(known)[0], _source(narrator, known))
+    lines = [first, *narrator.support(premise for premise in used[:-1] if premise is not known)]
+    shown, inner, onward = narrator.reduced(used[-1])
+    if not shown.variables and shown.args[0] is shown.args[1]:
+        return [*lines, line("{} is a multiple of that gap, with the right sign.", aim.opening)]
+    return [*lines, line("With that bound put in, it is enough to show {}.", shown), *narrator.of(inner, onward)]
+
+
+def _source(narrator: Narrator, fact: Fact) -> str:
+    laws = {used.arguments[0] for used in reached(fact, lambda _: True) if used.rule == "law"}
+    if laws & {"Stirling", "digamma series"}:
+        return ", from Stirling's series, whose error has the sign of the first term left out"
+    return ", which is given" if fact.givens and not any("range" in law or law == "floor" for law in laws) else ""
+
+
+def _induction(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line] | None:
+    found = next(
+        (used for used in reached(fact, lambda used: used.rule == "tautology") if used.rule == "induction"), None
+    )
+    if found is None:
+        return None
+    formula, n, start, base, step = found.arguments
+    lines = [line("Use induction on {} to show {}.", n, narrator.present(formula))]
+    for head, part in ((say("For {}", relation(n, "==", start)), base), (say("From {} to {}", n, n + 1), step)):
+        shown, inner, onward = narrator.restated(part)
+        lines.append(line("{}, we need {}:", head, shown).because(narrator.of(inner, onward)))
+    return lines
+
+
+def _boxes(narrator: Narrator, _: Fact, corners: Sequence[Term], aim: Aim) -> list[Line]:
+    names = dict.fromkeys(corner.args[0] for corner in corners)
+    box = [shown for x in names for shown in narrator.bounds(x, [bound for bound in corners if bound.args[0] is x])]
+    method = "Cut that into small pieces: on each, a Taylor bound in interval arithmetic shows"
+    return [
+        line(
+            f"The region lies within {{}}. {method} that {{}} is {SIGN_WORDS.get(aim.op, 'true')}.",
+            listing(box),
+            aim.subject,
+        )
+    ]
+
+
+def _polynomial(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line] | None:
+    x, *cuts = terms
+    if not cuts or not (form := form_of(difference(fact.claim))):
+        return None
+    shown, unknown = narrator.present(form.term), narrator.present(x)
+    subject = aim.opening if aim.factor.constant else say("The factor {}", shown)
+    parts = [part.constant for part in coefficients(form, x)]
+    if len(parts) == 3 and None not in parts:
+        c, b, a = (fmpq(part or 0) for part in parts)
+        if b * b < 4 * a * c:
+            scale = aim.factor.constant or 1
+            square = multiplied([number(a * scale), summed([unknown, multiplied([number(b / a / 2)])]) ** 2])
+            return [line("{} is {}.", subject, summed([square, multiplied([number((c - b * b / a / 4) * scale)])]))]
+    how = "its coefficients in powers of the distances from the ends all have the right sign"
+    if any(used.rule == "enclose" for used in reached(fact, lambda _: True)):
+        how = "its Taylor coefficients show its sign"
+    points = listing([narrator.present(cut) for cut in cuts])
+    return [
+        line(f"{{}} is a polynomial in {{}}. Cut the range at {{}}: on each piece {how}.", subject, unknown, points)
+    ]
+
+
+def _limit(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line]:
+    return [line(f"This follows by {algebra.way_to_limit(fact)}.")]
+
+
+def _antiderivative(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line]:
+    integral, primitive = terms
+    text = "The integrand is the derivative in {} of {}; evaluate that at the two ends."
+    return [line(text, integral.args[0], narrator.present(primitive))]
+
+
+def _integrands(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line] | None:
+    if core(fact).rule != "compare_integrals":
+        return None
+    shown, inner, onward = narrator.restated(core(fact).arguments[1])
+    return [line("Compare the integrands: it is enough that {} on the range.", shown), *narrator.of(inner, onward)]
+
+
+def _chain(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line]:
+    return [*narrator.support(premises(core(fact))), line("Put these end to end.")]
+
+
+_REMARKS: dict[str, Callable[[Narrator, Fact, Sequence[Term], Aim], list[Line] | None]] = {
+    "substitute": _substitution,
+    "estimate": _estimate,
+    "induction": _induction,
+    "boxes": _boxes,
+    "polynomial": _polynomial,
+    "limit": _limit,
+    "antiderivative": _antiderivative,
+    "compare integrals": _integrands,
+    "chain": _chain,
+    "contraposition": lambda *_: None,
+}
+
+
+def by_rule(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
+    """A rule that no remark has announced."""
+    used = list(premises(fact))
+    if cited := citation(narrator, fact):
+        return [cited]
+    if fact.rule == "instantiate":
+        general, variables, values = fact.arguments
+        settings = [relation(x, "==", narrator.present(term)) for x, term in zip(variables, values, strict=True)]
+        shown, inner, onward = narrator.restated(general)
+        return [line("This is {} at {}.", shown, listing(settings)), *narrator.of(inner, onward)]
+    if fact.rule == "tautology":
+        return _logic(narrator, fact, used, aim)
+    name = _RULES.get(fact.rule) or f"the rule “{fact.rule.replace('_', ' ')}”"
+    return [*narrator.support(used), line("This follows by {}.", name)]
+
+
+def _logic(narrator: Narrator, fact: Fact, used: list[Fact], aim: Aim) -> list[Line]:
+    claim = fact.claim
+    if claim is FALSE:
+        facts = [narrator.stated(part) for part in used if narrator.is_substantial(part)]
+        rest = [narrator.present(part.claim) for part in used if not narrator.is_substantial(part)]
+        return [*facts, line("That contradicts {}.", listing(rest)) if rest else line("These cannot both hold.")]
+    if claim.op == "and":
+        return [narrator.stated(part, "First," if part is used[0] else "Next,") for part in used]
+    if len(used) == 1 and claim.op in RELATIONS and used[0].claim.op in RELATIONS:
+        if difference(claim) is difference(used[0].claim):
+            return narrator.of(used[0], aim)
+    laws = [core(part).arguments[0] for part in used if core(part).rule == "law"]
+    why = f", because {laws[0].replace('power', 'a positive power')}" if laws and laws[0].endswith("increases") else ""
+    return [*narrator.support(used), line(f"So {{}}{why}.", narrator.present(claim))]

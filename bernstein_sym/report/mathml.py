@@ -1,0 +1,57 @@
+"""Terms as MathML, which browsers set by themselves."""
+
+from __future__ import annotations
+
+import html
+from functools import lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+from ..kernel.terms import Term
+from .prose import latex
+
+_OPENING, _CLOSING = "([{⌊⌈", ")]}⌋⌉"
+_BREAKS = {"=", "≤", "≥", "<", ">", "≠", "≈", "+", "−"}
+
+
+@lru_cache(maxsize=1 << 13)
+def to_mathml(term: Term, *, display: bool = False) -> str:
+    """One <math> element for each piece between which a line may break, since browsers break none themselves."""
+    row = convert_to_element(latex(term))[0]
+    _mend(row)
+    pieces: list[list[Element]] = [[]]
+    depth = 0
+    for element in row:
+        sign = element.text or "" if element.tag == "mo" else ""
+        if sign in _BREAKS and not depth and pieces[-1] and len(pieces[-1]) > (pieces[-1][0].tag == "mo"):
+            element.set("form", "infix")
+            pieces.append([])
+        depth += bool(sign) * ((sign in _OPENING) - (sign in _CLOSING))
+        pieces[-1].append(element)
+    start = '<math displaystyle="true">' if display else "<math>"
+    return "<wbr>".join(
+        f"{start}{''.join(tostring(part, encoding='unicode') for part in piece)}</math>" for piece in pieces
+    )
+
+
+def _mend(element: Element) -> None:
+    """Decode the converter's entities, so that serialising escapes all text; and space things as TeX does."""
+    element.text = element.text and html.unescape(element.text)
+    for child in element:
+        _mend(child)
+    if element.tag == "mi" and element.text in ("<", ">"):
+        element.tag = "mo"
+    if element.tag == "mo" and element.text in ("|", "/"):
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+        element.attrib.setdefault("stretchy", "false")
+    if element.tag == "mo" and (element.text or "").isalpha() and element.text != "lim":
+        element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    if element.tag in ("mrow", "math"):
+        for before, child in zip(element, element[1:], strict=False):
+            if (
+                child.tag == "mi"
+                and len(child.text or "") > 1
+                and (before.tag != "mo" or (before.text or "(") in _CLOSING)
+            ):
+                child.set("class", "word")

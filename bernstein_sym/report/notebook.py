@@ -1,0 +1,63 @@
+"""Steps, results and explanations as Markdown with LaTeX, which Jupyter and GitHub both set."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ..authoring.steps import Kind, Step
+from ..kernel.terms import Term
+from ..results import Result
+from ..syntax.latex_printer import SIGNS
+from .explaining.explanation import Explanation, explain
+from .prose import Code, Line, Sentence, latex, listing, say, walk, without_routine
+
+
+def markdown(sentence: Sentence) -> str:
+    """Text is escaped. A dollar sign gets an element of its own, in which it cannot open a formula."""
+
+    def shown(piece: str | Term | Code) -> str:
+        if isinstance(piece, Term):
+            return f"${latex(piece).strip()}$"
+        text = piece.text if isinstance(piece, Code) else piece
+        text = re.sub(r"[\\`*_\[\]<>&#|~$]", lambda found: f"&#{ord(found[0])};", text)
+        text = text.replace("&#36;", "<span>&#36;</span>")
+        return f"<code>{text}</code>" if isinstance(piece, Code) else text
+
+    return "".join(map(shown, sentence))
+
+
+def _outline(lines: Iterable[Line]) -> list[str]:
+    return ["\n".join(f"{'    ' * depth}- {markdown(item.sentence)}" for depth, item in walk(lines))]
+
+
+def _claim(told: Explanation) -> str:
+    if not told.links:
+        sides = map(latex, told.claim.args if told.step.kind is Kind.PRINTED else [told.claim])
+        return "$$" + r" \approx ".join(sides) + "$$"
+    rows = [rf"&{SIGNS[link.claim.op]} {latex(link.claim.args[1])}" for link in map(told.of, told.links)]
+    first = latex(told.links[0].statement.claim.args[0])
+    return "$$\\begin{aligned}" + f"&{first} \\\\ " + " \\\\ ".join(rows) + "\\end{aligned}$$"
+
+
+def _statement(told: Explanation) -> list[str]:
+    given = say("Given {}:", listing(told.hypotheses)) if told.hypotheses else ()
+    where = say("where {}.", listing(told.definitions)) if told.definitions else ()
+    prose = [where, told.why, *(caveat.sentence for caveat in told.caveats)]
+    return [
+        f"**{told.status.capitalize()}.** {markdown(given)}".strip(),
+        _claim(told),
+        *map(markdown, filter(None, prose)),
+    ]
+
+
+def bundle(subject: Step | Result | Explanation) -> dict[str, str]:
+    """A step is checked when it is shown. Only an explanation has the proof; a failure always has its evidence."""
+    told = subject if isinstance(subject, Explanation) else explain(subject)
+    parts = _statement(told)
+    if told is subject or not told.result:
+        parts += _outline(told.lines if told.everything else without_routine(told.lines))
+    elif told.links:
+        reasons = [markdown(link.why) or "By algebra." for link in map(told.of, told.links)]
+        parts.append("\n".join(f"{place}. {reason}" for place, reason in enumerate(reasons, 1)))
+    return {"text/plain": repr(told if told is subject else told.result), "text/markdown": "\n\n".join(parts)}

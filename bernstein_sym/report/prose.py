@@ -1,0 +1,138 @@
+"""Sentences that hold mathematics, and outlines of them. Text stays text in every notation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TypeAlias
+
+from ..authoring.steps import Step
+from ..kernel.errors import BernsteinError
+from ..kernel.terms import Term, substitute, subterms, transform, variable
+from ..syntax.definitions import NO_DEFINITIONS, Definitions
+from ..syntax.latex_printer import to_latex
+from ..syntax.pretty import to_unicode
+from ..syntax.reading import formula_of, term_of
+
+_NICKNAMES = {"lam": "lambda", "eps": "epsilon"}
+BLANK = variable("□")  # where an answer goes
+
+
+@dataclass(frozen=True)
+class Code:
+    """A name or a command, shown as it was typed. It may be the name of a step."""
+
+    text: str
+    step: Step | None = None
+
+
+Piece: TypeAlias = str | Term | Code
+Sentence: TypeAlias = tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    sentence: Sentence
+    reasons: tuple[Line, ...] = ()
+    routine: bool = False  # folded away unless the reader asks
+
+    def because(self, reasons: Iterable[Line]) -> Line:
+        return replace(self, reasons=(*self.reasons, *reasons))
+
+
+def say(template: str, *values: Piece | Sentence) -> Sentence:
+    """Fill each {} of our own template with a piece or a sentence."""
+    first, *rest = template.split("{}")
+    pieces: list[Piece] = [first]
+    for value, text in zip(values, rest, strict=True):
+        pieces += [*value, text] if isinstance(value, tuple) else [value, text]
+    return tuple(piece for piece in pieces if piece)
+
+
+def line(template: str, *values: Piece | Sentence) -> Line:
+    return Line(say(template, *values))
+
+
+def listing(items: Sequence[Piece | Sentence], last: str = " and ") -> Sentence:
+    """a, b and c."""
+    return say(last.join(filter(None, [", ".join(["{}"] * (len(items) - 1)), "{}" if items else ""])), *items)
+
+
+def headed(head: Sentence, lines: Sequence[Line], joint: str = ". ") -> Line:
+    """A heading with its reasons under it, or beside it if there is only one."""
+    told = [item for item in lines if not item.routine]
+    if len(told) != 1 or told[0].reasons:
+        return line("{}:", head).because(lines)
+    first, *rest = told[0].sentence
+    if joint != ". " and isinstance(first, str):
+        first = first[0].lower() + first[1:]
+    return Line((*head, joint, first, *rest), tuple(item for item in lines if item.routine))
+
+
+def without_routine(lines: Iterable[Line]) -> list[Line]:
+    return [replace(item, reasons=tuple(without_routine(item.reasons))) for item in lines if not item.routine]
+
+
+def renamed(lines: Iterable[Line], values: Mapping[str, Term]) -> list[Line]:
+    def changed(item: Line) -> Line:
+        sentence = tuple(substitute(piece, values) if isinstance(piece, Term) else piece for piece in item.sentence)
+        return Line(sentence, tuple(map(changed, item.reasons)), item.routine)
+
+    return [*map(changed, lines)]
+
+
+def walk(lines: Iterable[Line], depth: int = 0) -> Iterator[tuple[int, Line]]:
+    for item in lines:
+        yield depth, item
+        yield from walk(item.reasons, depth + 1)
+
+
+def read_prose(text: str, definitions: Definitions = NO_DEFINITIONS) -> Sentence:
+    """An author's prose. What stands in backticks is a formula if it reads as one, and else code."""
+    parts = re.split(r"`([^`]+)`", " ".join(text.split()))
+    return tuple(_quoted(part, definitions) if place % 2 else part for place, part in enumerate(parts) if part)
+
+
+def _quoted(text: str, definitions: Definitions) -> Piece:
+    if text in definitions:
+        return Term("named", (definitions[text].body,), text)
+    if not re.fullmatch(r"[A-Za-z]\w*_\w{3,}|\w*[a-z]{2}_\w+_\w+|[a-z]{8,}", text) or text.endswith(("_star", "_hat")):
+        for read in (formula_of, term_of):
+            try:
+                return read(text, definitions)
+            except BernsteinError:
+                pass
+    return Code(text)
+
+
+@lru_cache(maxsize=1 << 12)
+def _in_greek(term: Term) -> Term:
+    """Python keeps the word lambda for itself, so authors write lam. Readers want the letter."""
+    names = {part.name for part in subterms(term)}
+
+    def change(part: Term) -> Term | None:
+        stem, joint, rest = part.name.partition("_")
+        if part.op not in ("variable", "named") or stem not in _NICKNAMES or _NICKNAMES[stem] + joint + rest in names:
+            return None
+        return Term(part.op, tuple(map(_in_greek, part.args)), _NICKNAMES[stem] + joint + rest)
+
+    return transform(term, change)
+
+
+def latex(term: Term) -> str:
+    """`to_latex`, also for a blank and for the primed names that explanations make."""
+    shown = to_latex(substitute(_in_greek(term), {BLANK.name: variable("BLANK")})).replace(
+        r"\mathit{BLANK}", r"\square "
+    )
+    return re.sub(r"\\operatorname\{(\w)(′+)\}", lambda found: found[1] + "'" * len(found[2]), shown)
+
+
+def as_text(sentence: Sentence) -> str:
+    def shown(piece: Piece) -> str:
+        if isinstance(piece, Term):
+            return to_unicode(_in_greek(piece)).replace("′′′", "‴").replace("′′", "″")
+        return piece.text if isinstance(piece, Code) else piece
+
+    return "".join(map(shown, sentence))
