@@ -1,2 +1,3 @@
 """Text, SymPy and LaTeX, to and from terms. What is read here decides what was proved, so it never guesses."""
 
+from . import probability as probability  # it adds its rows to the tables of the parser and the printer

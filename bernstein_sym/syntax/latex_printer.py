@@ -15,6 +15,7 @@ from .definitions import EULER
 from .names import ACCENTS, LATEX_FUNCTIONS, LATEX_LETTERS
 from .parser import is_chain
 from .printer import AND, ATOM, NOT, POWER, PRODUCT, RELATION, SUM, level
+from .probability import surface
 from .tidy import tidy
 
 SIGNS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
@@ -186,7 +187,7 @@ class Setter:
         return rf"\lim_{{{self.show(x)} \to {target}}} {self.operand(body)}"
 
     def probability(self, term: Term) -> str:
-        parts = None
+        parts = surface(term)
         if parts is None:
             return r"\neg" + brackets(self.show(term.args[0]))
         head, inside = parts.head, ", ".join(map(self.show, parts.arguments))

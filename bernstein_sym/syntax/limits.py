@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
-from ..kernel.terms import Term, number
+from ..kernel.balls import enclosure, precision
+from ..kernel.terms import Term, number, unfold
 from .errors import ReadError
 
 MAX_LENGTH = 100_000  # characters in one formula
@@ -21,3 +22,9 @@ def numeral(typed: str) -> Term:
         return number(fmpz(typed))
     whole, _, decimals = mantissa.partition(".")
     return number(fmpz(whole + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals)), typed)
+
+
+def is_huge(constant: Term) -> bool:
+    """Whether a closed term is surely larger than any numeral, as the exponent of 9**9**9**9 is."""
+    with precision(64):
+        return bool(abs(enclosure(unfold(constant), {})) > arb(10) ** MAX_DIGITS)

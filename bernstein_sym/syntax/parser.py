@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..kernel.errors import TooLarge
 from ..kernel.terms import (
@@ -27,7 +28,7 @@ from ..kernel.terms import (
 )
 from .definitions import BUILT_IN, Definition, Definitions
 from .errors import ReadError
-from .limits import MAX_LENGTH, MAX_NESTING, numeral
+from .limits import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, is_huge, numeral
 from .names import LETTER_NAMES, PLAIN_DIGITS, SUBSCRIPTS, SUPERSCRIPTS, plain_name
 
 # The operator for each name that is called with a plain list of arguments.
@@ -61,9 +62,8 @@ _SAME_AS = {
 }
 KEYWORDS = {"and", "or", "not", "in", "oo"}
 _ENGLISH = {"for", "if", "when", "where", "given", "all", "is", "with", "then", "implies", "mod"}
-_CLOSING = {"(": ")", "[": "]", "|": "|", "⌊": "⌋", "⌈": "⌉"}
-_BRACKET_FUNCTIONS = {"|": "Abs", "⌊": "floor", "⌈": "ceiling"}
-_STARTS_FACTOR = {"name", "number", "√", *_CLOSING}
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", "lbar": "rbar", "⌊": "⌋", "⌈": "⌉"}
+_BRACKET_FUNCTIONS = {"|": "Abs", "lbar": "Abs", "⌊": "floor", "⌈": "ceiling"}
 _REMEDIES = {
     "=<": "write <=",
     "=>": "write >=, or put what is assumed in the givens",
@@ -75,29 +75,41 @@ _REMEDIES = {
 }
 
 
+class Token(NamedTuple):
+    kind: str
+    typed: str
+    at: int  # its offset in the text
+    space: int = 0  # in LaTeX, the width of the spacing before it
+
+
 class Parser:
     """A cursor over the tokens of one text, with a method for each level of precedence."""
+
+    STARTS_FACTOR = frozenset({"name", "number", "√", *BRACKETS})
 
     def __init__(self, text: str, definitions: Definitions) -> None:
         if len(text) > MAX_LENGTH:
             raise ReadError(f"a formula may have {MAX_LENGTH} characters, and this one has {len(text)}")
-        self.text, self.definitions = text, definitions
-        self.tokens: list[tuple[str, str, int]] = []  # kind, as typed, where
+        tokens = []
         for match in _TOKEN.finditer(text):
             typed = match.group()
             kind = typed if typed in KEYWORDS else match.lastgroup or _SAME_AS.get(typed, typed)
-            self.tokens.append((kind, typed, match.start()))
-        self.tokens += [("end", "", len(text))] * 2
-        self.index, self.kind = 0, self.tokens[0][0]
+            tokens.append(Token(kind, typed, match.start()))
+        self.begin(text, definitions, tokens, len(text))
+
+    def begin(self, text: str, definitions: Definitions, tokens: list[Token], end: int) -> None:
+        self.text, self.definitions = text, definitions
+        self.tokens = tokens + [Token("end", "", end)] * 2
+        self.index, self.kind = 0, self.tokens[0].kind
         self.nesting = 0
         self.inside_bars = False
-        self.juxtaposed: list[tuple[str, int]] = []  # names that follow a factor with no `*`
+        self.juxtaposed: list[Token] = []  # names that follow a factor with no `*`
 
     def take(self) -> str:
-        typed = self.tokens[self.index][1]
+        typed = self.tokens[self.index].typed
         if self.kind != "end":
             self.index += 1
-            self.kind = self.tokens[self.index][0]
+            self.kind = self.tokens[self.index].kind
         return typed
 
     def accept(self, kind: str) -> bool:
@@ -112,23 +124,27 @@ class Parser:
         return self.take()
 
     def error(self, problem: str, index: int | None = None) -> ReadError:
-        return ReadError(problem, self.text, self.tokens[self.index if index is None else index][2])
+        return ReadError(problem, self.text, self.tokens[self.index if index is None else index].at)
 
     def unexpected(self, wanted: str) -> ReadError:
-        found = "the end" if self.kind == "end" else repr(self.tokens[self.index][1][:30])
+        found = "the end" if self.kind == "end" else repr(self.tokens[self.index].typed[:30])
         remedy = _REMEDIES.get(self.kind)
         return self.error(f"expected {wanted}, but found {found}" + (f": {remedy}" if remedy else ""))
 
     def typed(self, start: int, end: int | None = None) -> str:
-        return self.text[self.tokens[start][2] : self.tokens[self.index if end is None else end][2]].strip()
+        return self.text[self.tokens[start].at : self.tokens[self.index if end is None else end].at].strip()
 
-    def whole(self, read: Callable[[Parser], Term]) -> Term:
+    def guarded(self, read: Callable[[Parser], Term]) -> Term:
+        """Read, and turn the kernel's limits into errors with a place."""
         try:
-            term = read(self)
+            return read(self)
         except TooLarge as error:
             raise self.error(str(error)) from None
         except RecursionError:
             raise self.error("this formula is nested too deeply") from None
+
+    def whole(self, read: Callable[[Parser], Term]) -> Term:
+        term = self.guarded(read)
         self.expect("end", "an operator or the end")
         return term
 
@@ -183,11 +199,10 @@ class Parser:
         return joined("and", links) if links else left
 
     def _membership(self, member: Term) -> Term:
-        if self.tokens[self.index][1] in ("Z", "ℤ"):
-            self.take()
-            return apply("integer", member)
+        if self.tokens[self.index].typed in ("Z", "ℤ", "R", "ℝ"):
+            return apply("integer", member) if self.take() in "Zℤ" else TRUE
         if self.kind not in ("(", "["):
-            raise self.unexpected("an interval such as (0, 1], or Z")
+            raise self.unexpected("an interval such as (0, 1], Z or R")
         lower = "<" if self.take() == "(" else "<="
         links = [] if self.infinity() == "-oo" else [apply(lower, self.value(), member)]
         self.expect(",")
@@ -200,7 +215,7 @@ class Parser:
     def infinity(self) -> str:
         """Take `oo` or `-oo` if it is next."""
         signed = self.kind in ("+", "-")
-        if self.tokens[self.index + signed][0] != "oo":
+        if self.tokens[self.index + signed].kind != "oo":
             return ""
         negative = self.accept("-")
         self.accept("+")
@@ -222,20 +237,19 @@ class Parser:
         start = self.index
         if self.kind == "-" or self.kind == "+":
             return self._signed(self._product)
-        factors, divisor = [self._power()], 0
+        factors, starts, divisor = [self._power()], [start], 0
         while True:
             kind, at = self.kind, self.index
             if kind == "*" or kind == "/":
                 self.take()
-            elif kind not in _STARTS_FACTOR or (kind == "|" and self.inside_bars):
+            elif kind not in self.STARTS_FACTOR or (kind == "|" and self.inside_bars):
                 return product(factors)
-            elif kind == "number":
-                raise self.unexpected("an operator such as `*`")
+            else:
+                self._juxtapose(starts)
+            starts.append(self.index)
             self._as_value(factors[0], start)
             factor = self._as_value(self._power(), at)
-            if kind == "name":
-                self.juxtaposed.append(self.tokens[at][1:])
-            if divisor and kind in _STARTS_FACTOR:
+            if divisor and kind in self.STARTS_FACTOR:
                 top, bottom, last = self.typed(start, divisor), self.typed(divisor + 1, at), self.typed(at)
                 raise self._two_readings(f"({top}/{bottom})*{last}", f"{top}/({bottom}*{last})", at)
             divisor = at if kind == "/" else 0
@@ -243,6 +257,13 @@ class Parser:
                 factors = [Term("div", (product(factors), factor))]
             else:
                 factors.append(factor)
+
+    def _juxtapose(self, starts: list[int]) -> None:
+        """Judge a factor that follows others, which start at these tokens, with no operator."""
+        if self.kind == "number":
+            raise self.unexpected("an operator such as `*`")
+        if self.kind == "name":
+            self.juxtaposed.append(self.tokens[self.index])
 
     def _two_readings(self, one: str, other: str, index: int) -> ReadError:
         return self.error(f"this has two readings: write {one} or {other}", index)
@@ -277,14 +298,29 @@ class Parser:
         self._descend()
         exponent = self._as_value(self._power(), at + 1)
         self.nesting -= 1
-        if self._touches_factor() and self.tokens[self.index - 1][0] != ")":
+        if self._touches_factor() and self.tokens[self.index - 1].kind != ")":
             left, top, end = self.typed(start, at), self.typed(at + 1), self.index
             self._power()
             raise self._two_readings(f"{left}^({top}*{self.typed(end)})", f"({left}^{top})*{self.typed(end)}", end)
+        return self._raised(base, exponent, start)
+
+    def _raised(self, base: Term, exponent: Term, start: int) -> Term:
+        if exponent.args and not exponent.variables and is_huge(exponent):
+            raise self.error(f"a constant exponent may be as large as 1e{MAX_DIGITS}", start)
         return self._as_value(base, start) ** exponent
 
+    def _bracketed(self) -> Term:
+        kind = self.kind
+        self.take()
+        self._descend()
+        outer, self.inside_bars = self.inside_bars, kind == "|"
+        term = self.expression()
+        self.expect(BRACKETS[kind], "`|`" if kind == "lbar" else "")
+        self.inside_bars, self.nesting = outer, self.nesting - 1
+        return term
+
     def _touches_factor(self) -> bool:
-        return self.kind in ("name", "(", "√") and not self.text[self.tokens[self.index][2] - 1].isspace()
+        return self.kind in ("name", "(", "√") and not self.text[self.tokens[self.index].at - 1].isspace()
 
     def _numeral(self, typed: str) -> Term:
         try:
@@ -298,16 +334,11 @@ class Parser:
             return self._name()
         if kind == "number":
             term = self._numeral(self.take())
-            if self.tokens[self.index][1].startswith("_"):
+            if self.tokens[self.index].typed.startswith("_"):
                 raise self.error("write a number without underscores")
             return term
-        if kind in _CLOSING:
-            self.take()
-            self._descend()
-            outer, self.inside_bars = self.inside_bars, kind == "|"
-            term = self.expression()
-            self.expect(_CLOSING[kind])
-            self.inside_bars, self.nesting = outer, self.nesting - 1
+        if kind in BRACKETS:
+            term = self._bracketed()
             return apply(_BRACKET_FUNCTIONS[kind], self._as_value(term, start)) if kind in _BRACKET_FUNCTIONS else term
         if self.accept("√"):
             bracketed = self.kind == "("
@@ -321,11 +352,11 @@ class Parser:
         start, name = self.index, plain_name(self.take())
         definition = self.definitions.get(name)
         if definition is not None and not definition.parameters:
-            if self.kind == "(" and self.tokens[self.index + 1][0] == ")":
+            if self.kind == "(" and self.tokens[self.index + 1].kind == ")":
                 self.take(), self.take()
             return definition()
         if self.kind == "(" or (self.kind == "[" and (definition or name in FORMS or name in FUNCTIONS)):
-            if self.tokens[start][1] == "γ":
+            if self.tokens[start].typed == "γ":
                 raise self.error("write γ*(...) for a product, or Gamma(...) for the function", start)
             if name != "pi":
                 self._descend()
@@ -340,14 +371,14 @@ class Parser:
             return FORMS["["](self)
         if name in CONSTANTS:
             return CONSTANTS[name]
-        applied = self.kind in _STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
+        applied = self.kind in self.STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
         is_function = (name in FUNCTIONS or name in BUILT_IN or definition) and name.lower() != "gamma"
         if is_function and (applied or name in ALWAYS_CALLED):
             raise self.error(f"{name} is a function: write {name}(...)", start)
-        if name in _ENGLISH and (applied or self.tokens[start - 1][0] in ("name", "number", ")")):
+        if name in _ENGLISH and (applied or self.tokens[start - 1].kind in ("name", "number", ")")):
             raise self.error(f"`{name}` is not part of a formula: put conditions in the givens", start)
-        if self.tokens[start][1] == "Δ" and self.kind == "name" and self._touches_factor():
-            raise self._two_readings(*(f"Δ{sign}{self.tokens[self.index][1]}" for sign in "*_"), index=start)
+        if self.tokens[start].typed == "Δ" and self.kind == "name" and self._touches_factor():
+            raise self._two_readings(*(f"Δ{sign}{self.tokens[self.index].typed}" for sign in "*_"), index=start)
         return variable(name)
 
     def _call(self, name: str, definition: Definition | None, start: int) -> Term:
@@ -356,7 +387,8 @@ class Parser:
         if definition is None and name not in FUNCTIONS:
             raise self.error(self._unknown_function(name), start)
         op = "named" if definition else FUNCTIONS[name]
-        closing = _CLOSING[self.take()]
+        closing = BRACKETS[self.kind]
+        self.take()
         arguments: list[Term] = []
         named: dict[str, Term] = {}
         while self.kind != closing:
@@ -386,7 +418,7 @@ class Parser:
 
     def keyword(self) -> str:
         """Take `name=` if it is next."""
-        if self.kind != "name" or self.tokens[self.index + 1][1] != "=":
+        if self.kind != "name" or self.tokens[self.index + 1].typed != "=":
             return ""
         name = plain_name(self.take())
         self.take()
@@ -418,23 +450,19 @@ class Parser:
             self._as_formula(item, start)
             if subjects:
                 formulas += self._said_of_each(subjects, item, start)
-            elif formulas and self.tokens[start - 1][0] == "," and shares_bounds(formulas[-1], item):
-                low, first, second, high = (*formulas[-1].args, *item.args)
-                both = f"{low!r} {formulas[-1].op} {{0}} {item.op} {self.typed(start + 2)}"
-                raise self._two_readings(
-                    f"`{both.replace('{0}', first.name)}; {both.replace('{0}', second.name)}`",
-                    "`;` for this comma",
-                    start - 1,
-                )
+            elif formulas and self.tokens[start - 1].kind == "," and shares_bounds(formulas[-1], item):
+                names = f"{formulas[-1].args[1].name} and {item.args[0].name}"
+                problem = f"this may bound both {names} on both sides: write `;` here, or a chain for each of them"
+                raise self.error(problem, start - 1)
             formulas.append(item)
             if not (self.accept(",") or self.accept(";")) or self.kind == "end":
                 return Term("and", tuple(formulas))
             self.accept("and")
 
     def _said_of_each(self, subjects: list[Term], formula: Term, start: int) -> list[Term]:
-        if self.tokens[start][0] != "name" or self.tokens[start + 1][0] not in (*RELATIONS, "in"):
+        if self.tokens[start].kind != "name" or self.tokens[start + 1].kind not in (*RELATIONS, "in"):
             raise self.error("a list of variables needs one condition on them all, as in `a, b > 0`", start)
-        return said_of_each(subjects, variable(plain_name(self.tokens[start][1])), formula)
+        return said_of_each(subjects, variable(plain_name(self.tokens[start].typed)), formula)
 
 
 def said_of_each(subjects: list[Term], last: Term, formula: Term) -> list[Term]:
@@ -531,7 +559,7 @@ def _limit(parser: Parser) -> Term:
     wanted = 'the side, as in Limit(f, x, 0, "+")'
     parser.expect(",", wanted)
     parser.keyword()
-    side = parser.tokens[parser.index][1].strip("\"'")
+    side = parser.tokens[parser.index].typed.strip("\"'")
     if side not in ("+", "-"):
         raise parser.unexpected(wanted)
     parser.take()

@@ -9,6 +9,7 @@ from ..kernel.terms import RELATIONS, Term
 from .names import GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from .parser import is_chain
 from .printer import AND, ATOM, NOT, POWER, PRODUCT, SIGNED, SUM, level
+from .probability import surface
 from .tidy import tidy
 
 SIGNS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
@@ -87,7 +88,7 @@ def _limit(term: Term) -> str:
 
 
 def _probability(term: Term) -> str:
-    parts = None
+    parts = surface(term)
     if parts is None:
         return f"not {within(term.args[0], NOT)}"
     head, inside = parts.head, ", ".join(map(show, parts.arguments))

@@ -12,6 +12,7 @@ from .definitions import NO_DEFINITIONS, Definitions
 from .errors import COLLAPSED, INEXACT, ReadError
 from .parser import FORMULAS, Parser
 from .printer import typed_number
+from .probability import completed, with_declared
 from .text import assemble, read_formula, read_names, read_term, refuse_run_together
 
 
@@ -46,6 +47,7 @@ def statement_of(
     """A claim with its givens. The assumptions of SymPy symbols are added to the givens and integers."""
     sources, whole = _several(given), _several(integers)
     names = read_names(name.name if isinstance(name, Term) else str(name) for name in whole)
+    definitions = with_declared(definitions, sources)
     parsers: list[Parser] = []
     givens: list[Term] = []
     for source in sources:
@@ -75,7 +77,7 @@ def statement_of(
         from .sympy_bridge import with_assumptions
 
         statement = with_assumptions(statement, symbolic)
-    return statement
+    return completed(statement, definitions)
 
 
 def is_sympy(source: object) -> bool:

@@ -10,6 +10,7 @@ from .definitions import EULER, NO_DEFINITIONS, Definition, Definitions
 from .errors import ReadError
 from .names import plain_name
 from .parser import CONSTANTS, FUNCTIONS, Parser, conjuncts
+from .probability import completed, with_declared
 
 __all__ = ["Definition", "ReadError", "read_definition", "read_formula", "read_statement", "read_term"]
 
@@ -56,12 +57,13 @@ def read_statement(
 ) -> Statement:
     """A claim with its givens, each of which may hold several relations."""
     texts = [given] if isinstance(given, str) else list(given)
+    definitions = with_declared(definitions, texts)
     parsers = [Parser(text, definitions) for text in (claim, *texts)]
     formula, givens = parsers[0].whole(Parser.formula), [parser.whole(Parser.givens) for parser in parsers[1:]]
     statement = assemble(formula, givens, integers)
     for parser in parsers:
         refuse_run_together(parser, statement)
-    return statement
+    return completed(statement, definitions)
 
 
 def assemble(claim: Term, givens: Iterable[Term], integers: str | Iterable[str]) -> Statement:
@@ -97,7 +99,7 @@ def refuse_run_together(parser: Parser, statement: Statement) -> None:
     if not parser.juxtaposed:
         return
     names = statement.claim.variables.union(*(given.variables for given in statement.givens))
-    for name, position in parser.juxtaposed:
+    for _, name, position, _ in parser.juxtaposed:
         if len(name) > 1 and name in names and names.issuperset(name):
             problem = f"this has two readings: write {'*'.join(name)}, or put `*` before the one variable {name}"
             raise ReadError(problem, parser.text, position)

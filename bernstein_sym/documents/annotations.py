@@ -1,0 +1,101 @@
+"""What `% bernstein: ...` comments have said so far."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from ..kernel.statement import Statement
+from ..kernel.terms import TRUE, Term, substitute, unfold
+from ..syntax.definitions import Definition
+from ..syntax.errors import ReadError
+from ..syntax.latex_claims import numbers_of
+from ..syntax.latex_parser import Notation
+from ..syntax.names import plain_name
+from ..syntax.parser import Parser
+from ..syntax.text import assemble, read_definition, with_euler
+from .library import closed_forms_called_in
+from .sources import Annotation
+
+_WORDS = ("let", "define", "prove", "log", "skip")
+_INTEGERS = re.compile(r"(?:^|[;,]|\s)\s*integers?\s+(?!\()([^;]*)")
+
+
+@dataclass
+class Annotations:
+    letters: frozenset[str]  # the Greek letters that the document's formulas use
+    values: dict[str, Definition] = field(default_factory=dict)
+    functions: dict[str, Definition] = field(default_factory=dict)
+    log_base: Term | None = None
+    request: Annotation | None = None  # a `prove` or `skip` that waits for its formula
+    givens: Statement | None = None  # those of the waiting `prove`
+    for_numbers: Notation = field(default_factory=Notation)
+
+    def for_proof(self, givens: Statement) -> Notation:
+        """`let` never touches a `prove`."""
+        return Notation(self.functions, numbers_of(givens), self.log_base, self.letters)
+
+    def valued(self, term: Term) -> Term:
+        """The term with their values for the letters that the body of a function leaves free."""
+        names = [name for name in term.variables if name in self.values]
+        return substitute(term, {name: self.values[name]() for name in names}) if names else term
+
+    def obey(self, annotation: Annotation) -> None:
+        word, rest = re.findall(r"(\w*):?\s*(.*)", " ".join(annotation.text.split()).removesuffix("."))[0]
+        if word == "let":
+            self._let(rest)
+        elif word == "define":
+            definition = read_definition(rest, self._callable_in(rest.partition("=")[2]))
+            self.functions[definition.name] = definition
+            self.values.pop(definition.name, None)
+        elif word == "prove":
+            self.request, self.givens = annotation, None  # if it cannot be read, its formula is left alone
+            self.givens = self._givens(rest)
+        elif word == "skip":
+            self.request, self.givens = annotation, None
+        elif word == "log":
+            self._log_base(rest)
+        else:
+            raise ReadError(f"an annotation starts with one of {', '.join(_WORDS)}, not with `{word or rest}`")
+        self.for_numbers = Notation(self.functions | self.values, (), self.log_base, self.letters)
+
+    def _callable_in(self, text: str) -> dict[str, Definition]:
+        return closed_forms_called_in(text, {*self.functions, *self.values}) | self.functions
+
+    def _let(self, text: str) -> None:
+        parser = Parser(text, {})
+        known = self._callable_in(text)
+        while True:
+            name = plain_name(parser.expect("name", "a name, as in `let n = 400`"))
+            parser.expect("==", "`=`")
+            parser.definitions, start = known | self.values, parser.index
+            try:
+                value = with_euler(self.valued(parser.guarded(Parser.value)))
+                if value.variables:
+                    raise parser.error(f"{min(value.variables)} has no value: give it one with `let` first", start)
+                if parser.kind not in (",", ";", "end", "and") or parser.tokens[parser.index + 1].kind == "number":
+                    raise parser.error("expected the next name; write a number without commas")
+            except ReadError:
+                self.values.pop(name, None)  # its old value is no longer the author's
+                raise
+            finally:
+                self.for_numbers = replace(self.for_numbers, definitions=self.functions | self.values)
+            self.values[name] = Definition(name, (), unfold(value))
+            parser.take()
+            if parser.kind == "end":
+                return
+
+    def _givens(self, text: str) -> Statement:
+        integers = [match[1] for match in _INTEGERS.finditer(text)]
+        text = _INTEGERS.sub("", text).strip(" ;,")
+        if text and not re.match(r"given\b", text):
+            raise ReadError("write `prove`, or `prove given x > 0; integer n`; the claim is the next formula", text)
+        text = text.removeprefix("given").strip(" :")
+        givens = [Parser(text, self._callable_in(text)).whole(Parser.givens)] if text else []
+        return assemble(TRUE, givens, integers)
+
+    def _log_base(self, text: str) -> None:
+        match = re.fullmatch(r"base (e|[2-9]|[1-9][0-9])", text)
+        if match is None:
+            raise ReadError("write `log base 2`, `log base 10` or `log base e`")
+        self.log_base = None if match[1] == "e" else Parser(match[1], {}).value()

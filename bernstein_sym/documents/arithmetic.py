@@ -1,0 +1,273 @@
+"""What a link between two closed expressions claims, given that authors round.
+
+Arb only chooses the statement and words the hints here. The verdict on that statement is the kernel's.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from flint import arb, fmpq, fmpz
+
+from ..kernel.balls import enclosure, precision, signs_of_ball
+from ..kernel.functions import rational
+from ..kernel.terms import (
+    ANY_SIGN,
+    NULL,
+    ONE,
+    PI,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    number,
+    relation,
+    substitute,
+    subterms,
+    unfold,
+    variable,
+)
+from ..syntax.decimals import decimal, is_printed_as, last_place, play
+from ..syntax.definitions import EULER
+from ..syntax.errors import ReadError
+from ..syntax.latex_chains import Link
+from ..syntax.latex_parser import LatexParser, Notation
+from ..syntax.parser import Parser, Token
+from ..syntax.pretty import SIGNS, to_unicode
+from .annotations import Annotations
+
+MAX_DECIMALS = 200  # on one side of a link
+_ALMOST = fmpq(999, 1000)
+_NOT_MONOTONE = ("Abs", "cosh", "sin", "cos", "tan", "gamma")
+
+
+class _NumeralParser(LatexParser):
+    """Reads each decimal as a variable of its own, so that it can be moved."""
+
+    def __init__(self, tokens: list[Token], notation: Notation) -> None:
+        super().__init__(tokens, notation)
+        self.decimals: dict[str, Term] = {}
+
+    def _numeral(self, typed: str) -> Term:
+        numeral = super()._numeral(typed)
+        if "." not in typed and "e-" not in typed:
+            return numeral
+        if len(self.decimals) >= MAX_DECIMALS:
+            raise self.error(f"one side of a link may have {MAX_DECIMALS} decimals")
+        self.decimals[name := f"#{len(self.decimals)}"] = numeral
+        return variable(name)
+
+
+@dataclass(frozen=True)
+class Side:
+    template: Term
+    decimals: dict[str, Term]
+    term: Term
+    is_cut_off: bool  # a decimal ends in dots
+
+    @staticmethod
+    def read(tokens: list[Token], notation: Notation, annotations: Annotations) -> Side:
+        parser = _NumeralParser(tokens, notation)
+        template = annotations.valued(parser.whole(Parser.value))
+        if free := template.variables - parser.decimals.keys():
+            raise ReadError(f"{min(free).rstrip('_')} has no value")
+        return Side(template, parser.decimals, substitute(template, parser.decimals), parser.cut_off)
+
+    @property
+    def numeral(self) -> Term | None:
+        """The numeral, if the side is no more than that and a sign."""
+        unsigned = self.term.args[0] if self.term.op == "neg" else self.term
+        return unsigned if unsigned.op == "number" else None
+
+    def span(self, names: list[str], share: fmpq) -> tuple[Term, Term]:
+        """The least and greatest value as each named decimal moves by that share of a unit of its last place."""
+        return self._extreme(names, share, -1), self._extreme(names, share, 1)
+
+    def _extreme(self, names: list[str], share: fmpq, direction: int) -> Term:
+        values, best = dict(self.decimals), value_of(self.term)
+        for name in names:
+            for step in (share, -share, share * _ALMOST, -share * _ALMOST):  # a whole unit may leave the domain
+                moved = {**values, name: _moved(self.decimals[name], step)}
+                value = value_of(substitute(self.template, moved))
+                with precision(256):
+                    if direction * (value - best) > 0:
+                        values, best = moved, value
+                        break
+        return substitute(self.template, values)
+
+    def may_turn(self, names: list[str]) -> bool:
+        """Whether an extreme may lie between the points that `span` tries."""
+        with precision(256):
+            balls = {
+                variable(name): arb(numeral.value)
+                + arb(0, 1) * arb(fmpq(10) ** last_place(numeral) * _ALMOST * (name in names))
+                for name, numeral in self.decimals.items()
+            }
+            meaning = unfold(self.template)
+            if not enclosure(meaning, balls).is_finite():
+                return True
+            bases = (
+                part.args[0] for part in subterms(meaning) if part.variables and part.op in ("pow", *_NOT_MONOTONE)
+            )
+            return any(base.variables and enclosure(base, balls).contains(0) for base in bases)
+
+
+def _moved(numeral: Term, units: fmpq) -> Term:
+    place = last_place(numeral)
+    count = numeral.value / fmpq(10) ** place + units
+    while count.q != 1:
+        count, place = count * 10, place - 1
+    return decimal(count.p, place)
+
+
+def value_of(term: Term, bits: int = 256) -> arb:
+    with precision(bits):
+        return enclosure(unfold(term), {})
+
+
+def holds(formula: Term) -> bool | None:
+    """Whether a closed formula is true, as far as Arb can tell. Two sides that it cannot part count as equal."""
+    if formula.op == "and":
+        truths = [holds(part) for part in formula.args]
+        return False if False in truths else None if None in truths else True
+    left, right = formula.args
+    exact = rational(unfold(left - right))
+    signs = ANY_SIGN
+    for bits in (128, 4096):
+        ball = value_of(left - right if exact is None else number(exact), bits)
+        signs = signs_of_ball(ball)
+        if signs in (1, 2, 4):
+            return bool(signs & RELATIONS[formula.op])
+    return bool(NULL & RELATIONS[formula.op]) if ball.is_finite() else None
+
+
+def claim_between(left: Side, op: str, right: Side) -> Term:
+    """The formula that the link asserts. Raises ReadError if it asserts nothing that can be checked."""
+    exact = relation(left.term, "==" if op == "≈" else op, right.term)
+    if op not in ("==", "≈"):
+        if left.is_cut_off or right.is_cut_off:
+            raise ReadError("a decimal that ends in dots has no exact value to compare")
+        return exact
+    if op == "==" and not left.decimals and not right.decimals:
+        return exact
+    if right.numeral is not None and right.numeral.value == 0 and not right.decimals:
+        if op == "==" and holds(exact):
+            return exact
+        raise ReadError("`about zero` claims no digits")
+    shared = {numeral.value for numeral in left.decimals.values()} & {d.value for d in right.decimals.values()}
+    if right.numeral is not None and (op == "≈" or right.numeral.value not in shared):
+        claim = _printed(left, op, right)
+        if right.numeral.value in shared and not holds(exact) and holds(claim):
+            raise ReadError("the same decimal stands on both sides, so it is unclear how close they are said to be")
+        return claim
+    if not right.decimals and op == "≈":
+        raise ReadError("a right side without decimals claims no precision")
+    if not right.decimals and left.numeral is not None:
+        return _printed(right, op, left)
+    fixed, moving = (left, right) if right.decimals else (right, left)
+    names = [name for name, numeral in moving.decimals.items() if numeral.value not in shared]
+    if not names or rational(unfold(left.term - right.term)) == 0:
+        return exact
+    low, high = moving.span(names, fmpq(1))
+    within = "<=" if low is moving.term or high is moving.term else "<"
+    claim = apply("and", relation(low, within, fixed.term), relation(fixed.term, within, high))
+    if holds(claim) is False and moving.may_turn(names):
+        raise ReadError("the decimals have too few digits to bound the value")
+    return claim
+
+
+def _printed(quantity: Side, op: str, printed: Side) -> Term:
+    numeral = printed.numeral or ZERO
+    if (
+        op == "=="
+        and "e-" in numeral.name
+        and "." not in numeral.name
+        and not any("." in d.name for d in quantity.decimals.values())
+    ):
+        numeral = decimal((numeral.value / fmpq(10) ** last_place(numeral)).p, last_place(numeral))  # 20\% is 0.20
+    return is_printed_as(quantity.term, -numeral if printed.term.op == "neg" else numeral)
+
+
+def read_link(link: Link, annotations: Annotations) -> tuple[Term, bool | None, str]:
+    """The link's claim, whether it seems to hold, and what to tell its author."""
+    notation, op = annotations.for_numbers, link.sign.kind
+    left, right = (Side.read(tokens, notation, annotations) for tokens in (link.left, link.right))
+    claim = claim_between(left, op, right)
+    truth = holds(claim)
+    reading = f"Read as {to_unicode(left.term)} {SIGNS.get(op, op)} {to_unicode(right.term)}."
+    if truth is None:
+        _refuse_conventions(left, right)
+    if truth is not False:
+        return claim, truth, reading
+    _refuse_other_constants(left, op, right)
+    remarks = [reading, _right_value(left, right)]
+    if op in ("==", "≈") and left.numeral is None and _rounded_inputs_explain(left, right):
+        if left.is_cut_off:
+            raise ReadError("the decimals on the left end in dots, and have too few digits to tell")
+        remarks.append("It would hold if the decimals on the left were rounded: print more of their digits.")
+    if any(token.typed == "log" for token in (*link.left, *link.right)):
+        remarks += _other_bases(link, annotations)
+    return claim, False, " ".join(remarks)
+
+
+def _refuse_conventions(left: Side, right: Side) -> None:
+    """0 log 0 = 0, a binomial out of range and the cube root of -8 are conventions, not slips."""
+    parts = {part.op for part in subterms(left.term, right.term)}
+    if {left.term, right.term} & {ZERO, ONE} or not parts.isdisjoint(("gamma", "factorial", "binomial", "pow")):
+        raise ReadError("a side has no real value, or one too large to compute, so the link may state a convention")
+
+
+def _refuse_other_constants(left: Side, op: str, right: Side) -> None:
+    r"""`\pi = 0.3` gives a proportion its value, and `e < 1` bounds an error."""
+    for constant, other in ((left.term, right.term), (right.term, left.term)):
+        if constant in (EULER, PI) and op != "≈" and holds(relation(apply("Abs", other / constant - 1), ">", ONE / 10)):
+            name = "e" if constant is EULER else "pi"
+            raise OwnConstant(f"{name} seems to be a variable here: give it its value with `let {name} = ...`")
+
+
+class OwnConstant(ReadError):
+    """The author uses e or pi for something else."""
+
+
+def _right_value(left: Side, right: Side) -> str:
+    if right.numeral is None or right.numeral.value == 0:
+        return f"The left side is {_digits(left.term)} and the right side is {_digits(right.term)}."
+    place = last_place(right.numeral)
+    with precision(256):
+        units = (value_of(left.term) / arb(fmpq(10) ** place) + arb(fmpq(1, 2))).mid()
+        if not 1 < abs(units) < 10**30 or (not right.numeral.name and rational(unfold(left.term)) is None):
+            return f"The left side is {_digits(left.term)}."
+        rounded = decimal(units.floor().unique_fmpz(), place)
+    return f"To these digits the left side is {to_unicode(rounded)}."
+
+
+def _digits(term: Term) -> str:
+    exact = rational(unfold(term))
+    return (
+        str(exact.p)
+        if exact is not None and exact.q == 1 and abs(exact) < fmpz(10) ** 30
+        else value_of(term).str(7, radius=False)
+    )
+
+
+def _rounded_inputs_explain(left: Side, right: Side) -> bool:
+    if not left.decimals:
+        return False
+    low, high = left.span(list(left.decimals), fmpq(1) if left.is_cut_off else fmpq(1, 2))
+    if right.numeral is not None:
+        least, most = right.term - play(right.numeral)[0], right.term + play(right.numeral)[0]
+    else:
+        least, most = right.span(list(right.decimals), fmpq(1))
+    return bool(holds(apply("and", relation(low, "<", most), relation(least, "<", high))))
+
+
+def _other_bases(link: Link, annotations: Annotations) -> list[str]:
+    for name, base in (("2", number(2)), ("10", number(10)), ("e", None)):
+        notation = replace(annotations.for_numbers, log_base=base)
+        try:
+            left, right = (Side.read(tokens, notation, annotations) for tokens in (link.left, link.right))
+            if holds(claim_between(left, link.sign.kind, right)):
+                return [f"It holds for logarithms in base {name}: if you mean those, add `bernstein: log base {name}`."]
+        except ReadError:
+            continue
+    return []

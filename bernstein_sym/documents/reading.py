@@ -1,0 +1,255 @@
+"""Make the steps of a document: one for each link that is closed, or that the author asks to have proved."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..authoring.steps import Kind, Step
+from ..kernel.errors import BernsteinError
+from ..kernel.statement import Statement
+from ..kernel.terms import RELATIONS
+from ..syntax.errors import ReadError
+from ..syntax.latex_chains import Link, Role, links_of
+from ..syntax.latex_claims import claim_of, links_to_prove, unprovable
+from ..syntax.latex_layout import lay_out
+from ..syntax.latex_parser import APPLIED
+from ..syntax.latex_symbols import KINDS, LINKS
+from ..syntax.names import LETTER_NAMES
+from ..syntax.parser import Token, conjuncts
+from ..syntax.pretty import to_unicode
+from .annotations import Annotations
+from .arithmetic import OwnConstant, read_link
+from .sources import Annotation, Formula, Found, Note, Problem, Sources
+from .tex import TexScanner
+
+_SIGNS = {spelling for spelling, kind in KINDS.items() if kind in LINKS}
+_VARIANTS = {rf"\{name}" for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi", "kappa")}
+_CONTRADICTION = re.compile(r"[^.]{0,80}\b(?:contradict|absurd|impossible|is false)", re.IGNORECASE)
+
+
+@dataclass
+class Document:
+    steps: dict[str, Step] = field(default_factory=dict)
+    errors: list[Note] = field(default_factory=list)
+    skipped: list[Note] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+
+
+def read_document(path: Path, root: Path | None = None) -> Document:
+    r"""`\input` reads nothing outside `root`, which is by default the document's project."""
+    sources = Sources()
+    found = list(_scan(path, root, sources))
+    used = {text for item in found if isinstance(item, Formula) for text, _ in item.tokens if text in _VARIANTS}
+    reader = _Reader(sources, Annotations(frozenset(text[1:] for text in used)), deque(found))
+    return reader.read()
+
+
+def roots(files: Sequence[Path]) -> list[Path]:
+    """The files, without the .tex files that another of them includes."""
+    parts: set[Path] = set()
+    texts = [file for file in files if file.suffix.lower() == ".tex"]
+    for file in texts if len(texts) > 1 else ():
+        with suppress(OSError, UnicodeDecodeError, BernsteinError):  # reported when the file is read for its steps
+            sources = Sources()
+            if file.resolve() not in parts:
+                deque(_scan(file, None, sources), maxlen=0)
+            parts.update(part.resolve() for part in sources.files[1:])
+    return [file for file in files if file.resolve() not in parts]
+
+
+def project_of(path: Path) -> Path:
+    """The nearest folder above that has `.git` or `pyproject.toml`; else the file's own."""
+    folders = path.absolute().parents
+    return next((up for up in folders if (up / ".git").exists() or (up / "pyproject.toml").exists()), folders[0])
+
+
+def _scan(path: Path, root: Path | None, sources: Sources) -> Iterable[Found]:
+    if path.suffix.lower() == ".tex":
+        return TexScanner(path, root or project_of(path), sources).scan()
+    from .markdown import MarkdownScanner
+
+    return MarkdownScanner(path, sources).scan()
+
+
+@dataclass
+class _Reader:
+    sources: Sources
+    annotations: Annotations
+    waiting: deque[Found]
+    document: Document = field(default_factory=Document)
+    names: Counter[str] = field(default_factory=Counter)
+    own_constants: set[str] = field(default_factory=set)  # e or pi, once the author has used it as a variable
+    is_served: bool = False  # whether the request has met a formula
+    _stems: tuple[object, set[str]] = (None, set())
+
+    def read(self) -> Document:
+        while self.waiting:
+            item = self.waiting.popleft()
+            if isinstance(item, Annotation):
+                self._obey(item)
+            elif isinstance(item, Problem):
+                self._note(item.at, item.message, is_error=item.is_error)
+            else:
+                self._formula(item)
+        self._require_served()
+        self.document.files = self.sources.files
+        return self.document
+
+    def _note(self, at: int, message: str, *, is_error: bool = False) -> None:
+        note = self.sources.note(at, message)
+        if not is_error:
+            self.document.skipped.append(note)
+        elif note not in self.document.errors[-1:]:
+            self.document.errors.append(note)
+
+    def _require_served(self) -> None:
+        request = self.annotations.request
+        if request is not None and self.annotations.givens is not None and not self.is_served:
+            self._note(request.at, "no formula follows this `prove`", is_error=True)
+
+    def _obey(self, annotation: Annotation) -> None:
+        if annotation.text.split()[:1] in (["prove"], ["skip"]):
+            self._require_served()
+            self.is_served = False
+        try:
+            self.annotations.obey(annotation)
+        except BernsteinError as error:
+            self._note(annotation.at, str(error), is_error=True)
+
+    def _formula(self, formula: Formula) -> None:
+        annotations = self.annotations
+        if annotations.request is None and _SIGNS.isdisjoint([text for text, _ in formula.tokens]):
+            return
+        try:
+            if formula.refusal:
+                raise ReadError(formula.refusal)
+            tokens = lay_out(formula.tokens)
+            if (
+                annotations.givens is not None
+                and formula.is_inline
+                and self._only_introduces(tokens, annotations.givens)
+            ):
+                return
+            self.is_served = True
+            if annotations.givens is None:
+                links = links_of(tokens)[0]
+            else:
+                links = links_to_prove(tokens, annotations.for_proof(annotations.givens))
+        except ReadError as error:
+            links, self.is_served = [], True
+            self._refuse(error, formula.at)
+        for link in links:
+            # An annotation between the rows of a display holds from there on.
+            while (
+                self.waiting
+                and isinstance(inner := self.waiting[0], Annotation)
+                and formula.at < inner.at < link.sign.at
+            ):
+                self._obey(inner)
+                self.waiting.popleft()
+                self.is_served = True
+            try:
+                self._link(link)
+            except BernsteinError as error:
+                self._refuse(error, link.sign.at)
+        annotations.request = annotations.givens = None
+
+    def _only_introduces(self, tokens: list[Token], givens: Statement) -> bool:
+        """Whether it is the `$x$` or `$x > 0$` of the sentence that leads up to what is to be proved."""
+        if len(tokens) == 1 and tokens[0].kind == "name":
+            return True
+        notation = self.annotations.for_proof(givens)
+        with suppress(ReadError):
+            claims = (claim_of(link, notation)[0] for link in links_to_prove(tokens, notation))
+            return all(part in givens.givens for claim in claims for part in conjuncts(claim))
+        return False
+
+    def _refuse(self, error: BernsteinError, at: int) -> None:
+        problem = error.problem if isinstance(error, ReadError) else str(error)
+        if self.annotations.givens is None:
+            self._note(at, problem)
+        else:
+            place = error.position if isinstance(error, ReadError) and error.position else at
+            self._note(place, f"this formula cannot be proved as it stands: {problem}", is_error=True)
+
+    def _link(self, link: Link) -> None:
+        givens = self.annotations.givens
+        if givens is not None:
+            if link.role is Role.CLAIM:
+                claim, conditions = claim_of(link, self.annotations.for_proof(givens))
+                statement = Statement(claim, tuple(dict.fromkeys((*givens.givens, *conditions))), givens.integers)
+                self._add(link, statement, f"Read as {to_unicode(claim)}.")
+        elif self.annotations.request is not None:
+            self._note(link.sign.at, "an annotation says to skip it")
+        elif link.role is not Role.CONDITION:
+            if reason := self._unreadable(link):
+                self._note(link.sign.at, reason)
+            else:
+                self._numeric(link)
+
+    def _unreadable(self, link: Link) -> str:
+        """Most links have a free name, and this tells so without parsing them."""
+        if link.sign.kind not in RELATIONS and link.sign.kind != "≈":
+            return unprovable(link.sign)
+        if not link.left or not link.right:
+            return "a side of the relation is missing"
+        notation = self.annotations.for_numbers
+        if self._stems[0] is not notation:
+            self._stems = notation, {*APPLIED, "e", "pi", *"".join(notation.definitions)}
+            self._stems[1].update(
+                name for name in LETTER_NAMES.values() if any(name in known for known in notation.definitions)
+            )
+        for side in (link.left, link.right):
+            for index, token in enumerate(side):
+                if token.kind == "_":
+                    break
+                name = token.typed.removeprefix("var").rstrip("_") if token.kind == "name" else ""
+                if (
+                    name in self.own_constants
+                    and name not in notation.definitions
+                    and (name == "pi" or [t.kind for t in side[index + 1 : index + 2]] != ["^"])
+                ):
+                    return f"{name} was used as a variable above"
+                if len(name) == 1 and name not in self._stems[1]:
+                    return f"{name} has no value"
+        return ""
+
+    def _numeric(self, link: Link) -> None:
+        try:
+            claim, truth, remarks = read_link(link, self.annotations)
+        except OwnConstant as error:
+            self.own_constants.add(error.problem.partition(" ")[0])
+            raise
+        if not truth and (doubt := self._doubt(link)):
+            self._note(link.sign.at, doubt)
+        else:
+            self._add(link, Statement(claim), remarks)
+
+    def _doubt(self, link: Link) -> str:
+        """Why a link that does not hold may still be no slip."""
+        tokens = (*link.left, *link.right)
+        has_names = any(
+            token.kind in ("name", "word", "text") and token.typed not in (*APPLIED, "e", "pi") for token in tokens
+        )
+        if link.role is Role.REMARK:
+            return "a remark need not be asserted"
+        if has_names and (link.conditions or link.role is Role.WHERE):
+            return "its condition may give the letters other values than `let` does"
+        if len(tokens) == 2 and _CONTRADICTION.match(
+            self.sources.text_from(link.right[-1].at + len(link.right[-1].typed), 120)
+        ):
+            return "the text calls it a contradiction"
+        return link.doubt
+
+    def _add(self, link: Link, statement: Statement, why: str) -> None:
+        file, line, _ = self.sources.note(link.sign.at)
+        module = Path(file).stem
+        name = f"{module}.{link.label}" if link.label else f"{module}:{line}"
+        self.names[name] += 1
+        name += f"#{self.names[name]}" * (self.names[name] > 1)
+        self.document.steps[name] = Step(statement, why=why, kind=Kind.LINK, module=module, file=file, line=line)

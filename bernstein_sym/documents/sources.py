@@ -1,0 +1,78 @@
+"""The files of one document, laid end to end so that one offset names a file and a line."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..syntax.errors import ReadError
+from ..syntax.latex_tokens import Raw
+
+MAX_CHARACTERS = 50_000_000  # in all the files of a document; a 300-page book has about one million
+MAX_FILES = 5_000  # counting each time that a file is read
+ANNOTATION = r"bernstein(?:[-_]sym)?[ \t]*:"
+
+
+class Note(NamedTuple):
+    file: str
+    line: int
+    message: str
+
+
+class Annotation(NamedTuple):
+    text: str  # what follows `bernstein:`
+    at: int
+
+
+class Problem(NamedTuple):
+    """Something that keeps a part of the document from being read."""
+
+    message: str
+    at: int
+    is_error: bool = True
+
+
+@dataclass
+class Formula:
+    tokens: list[Raw]  # with the author's macros expanded
+    at: int
+    is_inline: bool
+    refusal: str = ""  # why none of it can be read
+
+
+Found = Formula | Annotation | Problem
+
+
+class Sources:
+    def __init__(self) -> None:
+        self.files: list[Path] = []
+        self._texts: list[str] = []
+        self._offsets: list[int] = []
+        self._lines: list[list[int]] = []
+        self.size = 0
+
+    def add(self, file: Path) -> tuple[str, int]:
+        """The file's text, and the offset of its first character."""
+        if len(self.files) >= MAX_FILES or self.size + file.stat().st_size > MAX_CHARACTERS:
+            raise ReadError(f"a document may have {MAX_CHARACTERS:,} characters, and read files {MAX_FILES:,} times")
+        text, offset = file.read_text("utf-8-sig"), self.size
+        if "\0" in text:
+            raise ReadError("this is not UTF-8 text: save it as UTF-8")
+        self.files.append(file)
+        self._texts.append(text)
+        self._offsets.append(offset)
+        self._lines.append([match.end() for match in re.finditer("\n", text)])
+        self.size += len(text) + 1
+        return text, offset
+
+    def note(self, at: int, message: str = "") -> Note:
+        index = bisect_right(self._offsets, at) - 1
+        return Note(str(self.files[index]), bisect_right(self._lines[index], at - self._offsets[index]) + 1, message)
+
+    def text_from(self, at: int, length: int) -> str:
+        index = bisect_right(self._offsets, at) - 1
+        start = at - self._offsets[index]
+        return self._texts[index][start : start + length]

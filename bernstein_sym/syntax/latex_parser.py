@@ -1,0 +1,443 @@
+"""The strict grammar of one LaTeX expression or formula. What can be read in two ways is refused."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ..kernel.terms import FALSE, ONE, PI, TRUE, UNARY_FUNCTIONS, Term, apply, product, variable
+from .definitions import BUILT_IN, EULER, Definition
+from .errors import ReadError
+from .latex_numerals import TRAILING
+from .latex_symbols import CLOSING, LINKS, OPENING, THIN
+from .names import ACCENTS, LATEX_FUNCTIONS
+from .parser import BRACKETS, FUNCTIONS, Parser, Token
+
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_BARE_WORDS = re.compile(r"log|ln|exp|sin|cos|tan|min|max|sqrt")
+_CALLS = ("(", "[", r"\{")
+_LOGS = ("log", "ln")
+# Every name that is applied to what follows it.
+APPLIED = {*LATEX_FUNCTIONS, *UNARY_FUNCTIONS, *BUILT_IN, "Gamma", "abs"} - {"gamma"}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """What the author's letters mean."""
+
+    definitions: Mapping[str, Definition] = field(default_factory=dict)  # functions, and names with a value
+    numbers: Collection[str] = ()  # variables known to be numbers, so that p(1 - p) is a product
+    log_base: Term | None = None
+    letters: Collection[str] = ()  # all that the author uses, to tell whether `\epsilon` and `\varepsilon` differ
+    operators: bool = False  # whether integrals, limits, derivatives and indicators are read
+
+    def knows(self, name: str) -> bool:
+        return name in self.definitions or name in self.numbers
+
+    def spellings(self, stem: str, marks: list[str], indices: list[str]) -> Iterator[str]:
+        """How an annotation may spell a name; the first is ours."""
+        plain = stem.removeprefix("var")
+        for letter in (stem, plain) if plain not in self.letters and len(plain) > 1 else (stem,):
+            yield "_".join((letter, *marks, *indices))
+            for head in ("_".join((*marks, letter)), "".join((letter, *marks)), "".join((*marks, letter))):
+                yield "_".join((head, *indices))
+            yield "_".join((letter, *indices, *marks))
+            yield "_".join((letter, *marks, "".join(indices)))
+
+
+class LatexParser(Parser):
+    STARTS_FACTOR = frozenset({"name", "number", "frac", "binom", "sqrt", "{", "large", "indicator", *BRACKETS})
+
+    def __init__(self, tokens: list[Token], notation: Notation, text: str = "") -> None:
+        self.notation = notation
+        self.cut_off = False  # whether a decimal ends in dots
+        for token in tokens:
+            if token.kind == "refused":
+                raise ReadError(token.typed, text, token.at)
+        shown = [
+            self._worded(token, before) for before, token in zip([Token("", "", 0), *tokens], tokens, strict=False)
+        ]
+        self.begin(text, notation.definitions, shown, tokens[-1].at + 1 if tokens else 0)
+
+    def _worded(self, token: Token, before: Token) -> Token:
+        """Upright type holds a name, a connective or prose."""
+        if token.kind != "word" and token.kind != "text":
+            return token
+        word = token.typed.strip()
+        if word in ("and", "or") or (word == "d" and self.notation.operators):
+            return token._replace(kind=word, typed=word)
+        is_unit = before.kind == "number" and len(word) == 1 and word != "e"
+        if is_unit or (token.kind == "text" and not _WORD.fullmatch(token.typed)):
+            return token._replace(kind="text")
+        return token._replace(kind="name", typed={"e": "E", "E": "E_"}.get(word, word))
+
+    def typed(self, start: int, end: int | None = None) -> str:
+        parts = (token.typed for token in self.tokens[start : self.index if end is None else end])
+        return "".join(f"\\{part} " if len(part) > 1 and part.isalpha() else part for part in parts).strip()
+
+    def unexpected(self, wanted: str) -> ReadError:
+        if self.kind == "text":
+            return self.error(f"the words `{self.tokens[self.index].typed.strip()}` are not part of a formula")
+        return super().unexpected(wanted)
+
+    def _before(self, steps: int = 1) -> Token:
+        return self.tokens[self.index - steps] if self.index >= steps else self.tokens[-1]
+
+    def _ahead(self, steps: int) -> list[str]:
+        return [token.kind for token in self.tokens[self.index : self.index + steps]]
+
+    def _juxtapose(self, starts: list[int]) -> None:
+        token, before = self.tokens[self.index], self._before()
+        if token.kind == "number" and before.kind == "number":
+            raise self.error(r"two numerals stand side by side: write `\cdot` for a product")
+        if token.kind == "number" and before.kind == "name" and self._ahead(2)[1] != "^":
+            raise self.error(r"a numeral follows a letter: write `\cdot` for a product, or `_` for an index")
+        if before.kind == "number" and self._ahead(7) == ["frac", "{", "number", "}", "{", "number", "}"]:
+            raise self.error(r"this may be a product or a mixed number: write `\cdot` or `+`")
+        after = self.tokens[self.index + 1 : self.index + 3]
+        if (
+            before.kind == "number"
+            and token.typed in ("e", "E_")
+            and not token.space
+            and not any(t.space for t in after)
+        ):
+            if [t.kind for t in after] in (["-", "number"], ["+", "number"]):
+                raise self.error(
+                    r"this may be a power of ten or a multiple of e: write `\times 10^{...}` or add spaces"
+                )
+        if token.kind == "|" and len(starts) > 1 and self.tokens[starts[-1]].kind != "|":
+            if any(self.tokens[start].kind == "|" for start in starts):
+                raise self.error(r"these bars pair in two ways: write `\lvert` and `\rvert`")
+
+    def _power(self) -> Term:
+        if self.kind == "-" or self.kind == "+":
+            return self._signed(self._power)
+        start, base = self.index, self._atom()
+        if self.kind != "^" and self.kind != "!":
+            return base
+        first = self.tokens[start]
+        if first.kind == "frac" or (first.kind == "number" and "e" in first.typed):
+            raise self.error("it is unclear what this applies to: add brackets")
+        self._as_value(base, start)
+        if self.accept("!"):
+            base = apply("factorial", base)
+        elif first.kind == "name" and self._ahead(6)[2::2] == ["(", ")"] and self._ahead(6)[5:] == ["}"]:
+            raise self.error("a raised bracket may be an index or a derivative: drop the brackets for a power")
+        if not self.accept("^"):
+            return base
+        exponent = self._argument()
+        if first.kind == "name" and self.kind == "(" and self._before().kind == "}" and not base.args:
+            self._require_number(base.name, start)
+        return apply("exp", exponent) if base is EULER else self._raised(base, exponent, start)
+
+    def _argument(self) -> Term:
+        self.expect("{")
+        self._descend()
+        outer, self.inside_bars = self.inside_bars, False
+        term = self.value()
+        self.expect("}", "an operator or the end of the group")
+        self.inside_bars, self.nesting = outer, self.nesting - 1
+        return term
+
+    def _atom(self) -> Term:
+        kind, start = self.kind, self.index
+        if kind == "number":
+            if "e" in self.tokens[start].typed and self._before().kind == "/":
+                raise self.error("it is unclear how much of this number divides: add brackets")
+            self.cut_off |= self.tokens[start].typed.endswith(TRAILING)
+            return self._numeral(self.take().removesuffix(TRAILING))
+        if kind == "frac" or kind == "binom":
+            return self._fraction()
+        if self.accept("sqrt"):
+            degree = self._bracketed() if self.kind == "[" else None
+            radicand = self._argument()
+            return apply("sqrt", radicand) if degree is None else radicand ** (ONE / self._as_value(degree, start))
+        if kind == "{":
+            return self._group()
+        if kind == "large" or kind == "indicator":
+            return self._operator()
+        if kind in ("[", r"\{") and self._ahead(3)[2:] == [BRACKETS[kind]]:
+            raise self.error("these brackets may mean a set or a whole part: write round ones")
+        return super()._atom()
+
+    def _fraction(self) -> Term:
+        start, op = self.index, "div" if self.kind == "frac" else "binomial"
+        self.take()
+        if self._ahead(5) == ["{", "d", "}", "{", "d"]:
+            return self._derivative()
+        top, below = self._argument(), self.index + 1
+        is_differential = all(self.tokens[at].typed == "d" for at in (start + 2, min(below, len(self.tokens) - 1)))
+        if is_differential and self.tokens[below + 1].kind == "name" and not self.notation.knows("d"):
+            raise self.error("this may be a derivative or a fraction: name d in the givens if it is a number", start)
+        return apply(op, top, self._argument())
+
+    def _group(self) -> Term:
+        """Braces do not print, so they may not change what the page says."""
+        start, before = self.index, self._before().kind
+        term = self._argument()
+        followed = self.kind in self.STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
+        alone = before in (*OPENING, *LINKS, "end", "+", ",", "|") and not followed
+        if (
+            (self.kind in ("^", "!") and term.op not in ("sqrt", "binomial"))
+            or (term.op == "add" and not (alone and self.kind not in ("*", "/")))
+            or (term.op == "neg" and not (alone or before in ("*", "/", "-")))
+            or (term.op in ("mul", "div") and before == "/" and self.tokens[start + 1].kind != "frac")
+        ):
+            raise self.error("braces do not print, so the page says something else: write round brackets", start)
+        return term
+
+    def _name(self) -> Term:
+        start, stem = self.index, self.tokens[self.index].typed
+        if stem in APPLIED and not self.notation.knows(stem):
+            if stem != "Gamma" or self._ahead(2)[1] == "(":
+                return self._function()
+        name = self._full_name()
+        definition = self.definitions.get(name)
+        if definition is not None and definition.parameters:
+            if self.kind not in _CALLS:
+                raise self.error(f"{name} is a function: write {name}(...)", start)
+            return self._called(name, definition, start)
+        if self.kind == "(" and self.notation.operators and len(stem) > 1 and name in FUNCTIONS and name != "gamma":
+            return self._called(name, None, start)
+        if self.kind in _CALLS:
+            self._require_number(name, start)
+        if definition is not None:
+            return definition()
+        constants = {"e": EULER, "E": EULER, "pi": PI, "True": TRUE, "False": FALSE}
+        return constants[name] if name in constants and name not in self.notation.numbers else variable(name)
+
+    def _require_number(self, name: str, start: int) -> None:
+        """A letter before a bracket must be known to be a factor."""
+        is_factor = self.kind == "(" and (self.tokens[self.index].space >= THIN or name in ("", "E"))
+        coefficient = start > 0 and self.tokens[start - 1].kind in ("number", "}")
+        if not (is_factor or self.notation.knows(name) or (name in ("e", "pi") and coefficient)):
+            shown = name.rstrip("_")
+            problem = (
+                rf"{shown}(...) may be a product or a function: write `\cdot`, name {shown} in the givens, or define it"
+            )
+            raise self.error(problem, start)
+
+    def _full_name(self) -> str:
+        """Accents, stars, primes and the subscript belong to the name."""
+        start, stem = self.index, self._stem()
+        marks: list[str] = []
+        indices: list[str] = []
+        while True:
+            if self.kind == "mark":
+                marks.append(self.take())
+            elif self.kind == "_" and not indices:
+                indices = self._indices()
+            elif self.kind == "^" and not indices and self._subscript_follows():
+                continue
+            else:
+                break
+        if not marks and not indices and not stem.startswith("var"):
+            return stem
+        marks.sort(key=lambda mark: (mark in ("star", "prime"), mark in ACCENTS))
+        spellings = list(self.notation.spellings("E" if stem == "E_" else stem, marks, indices))
+        if "prime" in marks and self.kind == "(" and not any(map(self.notation.knows, spellings)):
+            raise self.error("a derivative written with a prime is not read: define it by its formula", start)
+        return next((name for name in spellings if self.notation.knows(name)), spellings[0])
+
+    def _stem(self) -> str:
+        """One letter; or a run of them that the author has made one name, as in `SE`."""
+        end = self.index + 1
+        while len(self.tokens[end - 1].typed.rstrip("_")) == 1 and end < self.index + 12:
+            token = self.tokens[end]
+            if token.kind != "name" or token.space or len(token.typed.rstrip("_")) > 1:
+                break
+            end += 1
+        if end > self.index + 1:
+            letters = [token.typed[0] for token in self.tokens[self.index : end]]
+            word, apart = "".join(letters), all(map(self.notation.knows, letters))
+            if self.notation.knows(word) and not apart:
+                for _ in letters:
+                    self.take()
+                return word
+            if not apart and (bare := _BARE_WORDS.match(word)):
+                raise self.error(rf"`{bare[0]}` without a backslash is a product of letters: write `\{bare[0]}`")
+        return self.take()
+
+    def _subscript_follows(self) -> bool:
+        """In x^2_i the subscript is part of the name: move it forward."""
+        end = self._closing(self.index + 1) + 1
+        if self.tokens[end].kind != "_":
+            return False
+        after = self._closing(end + 1) + 1
+        self.tokens[self.index : after] = self.tokens[end:after] + self.tokens[self.index : end]
+        self.kind = "_"
+        return True
+
+    def _closing(self, index: int) -> int:
+        """Where the bracket that opens here closes."""
+        depth = 0
+        for at in range(index, len(self.tokens) - 2):
+            depth += (self.tokens[at].kind in OPENING) - (self.tokens[at].kind in CLOSING)
+            if not depth:
+                return at
+        raise self.error("this bracket is never closed", index)
+
+    def _indices(self) -> list[str]:
+        self.take()
+        end, text = self._closing(self.index), ""
+        while self.index <= end:
+            kind, typed = self.kind, self.take().strip()
+            if kind in ("name", "number", "mark", "text", "d") and typed.replace("_", "").isalnum():
+                text += "_" * (kind == "mark") + ("e" if typed == "E" else typed.rstrip("_"))
+            elif kind in _IN_INDEX:
+                text += _IN_INDEX[kind]
+            else:
+                raise self.error("this subscript is not read as part of a name", self.index - 1)
+        return [part for part in text.split("_") if part]
+
+    def _called(self, name: str, definition: Definition | None, start: int) -> Term:
+        self._descend()
+        outer, self.inside_bars = self.inside_bars, False
+        term = self._call(name, definition, start)
+        self.inside_bars, self.nesting = outer, self.nesting - 1
+        return term
+
+    def _function(self) -> Term:
+        start, name = self.index, self.take()
+        if name in ("min", "max"):
+            if self.kind not in _CALLS:
+                raise self.error(rf"`\{name}` is read only on a list, as in \{name}\{{a, b\}}", start)
+            return self._called(name, None, start)
+        base, power = self.notation.log_base if name == "log" else None, None
+        for _ in range(2):
+            if name == "log" and self.accept("_"):
+                base = self._argument()
+            elif power is None and self.accept("^"):
+                power = self._argument()
+                if power.op != "number":
+                    raise self.error("this may be a power or an inverse function: add brackets", start)
+        if self.kind == "mark":
+            raise self.error(f"`{name}` with this mark is not read", start)
+        if name == "log" and base is None and power is None and self.typed(self.index, self.index + 2) == r"\Gamma (":
+            name = "loggamma"
+            self.take()
+        self._descend()
+        argument = self._as_value(self._applied_to(name), start)
+        self.nesting -= 1
+        term = BUILT_IN[name](argument) if name in BUILT_IN else apply(FUNCTIONS[name], argument)
+        if base is not None and base is not EULER:
+            in_base = BUILT_IN.get(f"log{base.value}") if base.op == "number" else None
+            term = in_base(argument) if in_base else term / apply("log", base)
+        return term if power is None else term**power
+
+    def _applied_to(self, name: str) -> Term:
+        start = self.index
+        if self.kind in _CALLS:
+            argument = self._bracketed()
+            if self.kind in ("^", "!") and name != "Gamma":
+                raise self.error(f"this may belong to {name}(...) or to its argument: add brackets")
+            return argument
+        if self.accept("{"):
+            argument = self._bare_argument()
+            if not self.accept("}") or self.kind in ("^", "!"):
+                raise self.error(
+                    f"braces do not print, so the argument of {name} is unclear: write round brackets", start
+                )
+        else:
+            argument = self._bare_argument()
+        following = self.tokens[self.index + (self.kind == "/")]
+        is_function = following.kind == "name" and following.typed in APPLIED
+        if self.kind == "/":
+            is_clear = is_function and name in _LOGS and following.typed in _LOGS
+        else:
+            touches = self.kind in self.STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
+            is_clear = (
+                is_function
+                or not touches
+                or following.space >= THIN
+                or self._before().kind == "}"
+                and self.tokens[start].kind == "{"
+            )
+        if not is_clear:
+            shown = self.typed(start)
+            raise self.error(f"it is unclear whether the argument of {name} ends after `{shown}`: add brackets")
+        return argument
+
+    def _bare_argument(self) -> Term:
+        r"""The next atom with its scripts; or a numeral and letters, as in `\log 2n`."""
+        first = self.tokens[self.index]
+        if first.kind in ("+", "-") or (first.kind == "number" and "e" in first.typed):
+            raise self.error("put this argument in brackets")
+        factors = [self._as_value(self._power(), self.index)]
+        while first.kind == "number" and self.kind == "name":
+            token = self.tokens[self.index]
+            if token.typed in APPLIED or token.space >= THIN:
+                break
+            factors.append(self._as_value(self._power(), self.index))
+        return product(factors)
+
+    def _operator(self) -> Term:
+        start, kind, command = self.index, self.kind, self.take()
+        if self.notation.operators and kind == "indicator" and self.kind in _CALLS:
+            return self._called("Ind", None, start)
+        if not self.notation.operators or command not in (r"\int", r"\lim"):
+            raise self.error(f"`{command}` is not read", start)
+        self._descend()
+        term = self._integral() if command == r"\int" else self._limit()
+        self.nesting -= 1
+        return term
+
+    def _variable(self) -> Term:
+        if self.kind != "name" or self.tokens[self.index].typed in (*APPLIED, "E", "pi"):
+            raise self.unexpected("a variable")
+        return variable(self._full_name())
+
+    def _integral(self) -> Term:
+        self.expect("_", "the lower end of the integral")
+        low = self._argument()
+        self.expect("^", "the upper end of the integral")
+        high = self._argument()
+        # An italic d that is no number, outside all brackets, closes the integral.
+        at = self.index
+        while self.tokens[at].kind not in ("end", "d", "large", *CLOSING) and not self.notation.knows("d"):
+            if self.tokens[at].typed == "d" and self.tokens[at + 1].kind == "name":
+                self.tokens[at] = self.tokens[at]._replace(kind="d")
+                break
+            at = self._closing(at) + 1 if self.tokens[at].kind in OPENING else at + 1
+        self.kind = self.tokens[self.index].kind
+        body = self._as_value(self.sum(), at)
+        self.expect("d", r"`\,\mathrm{d}x`")
+        return apply("Integral", self._variable(), body, low, high)
+
+    def _limit(self) -> Term:
+        wanted = r"a limit such as `\lim_{x \to 0^{+}}` or `\lim_{x \to \infty}`"
+        self.expect("_", wanted)
+        end = self._closing(self.index)
+        self.take()
+        x = self._variable()
+        self.expect("other", wanted)
+        side, point = self.infinity(), []
+        if not side:
+            if [token.kind for token in self.tokens[end - 4 : end]] not in (["^", "{", "+", "}"], ["^", "{", "-", "}"]):
+                raise self.error(f"expected {wanted}")
+            side = self.tokens[end - 2].kind
+            del self.tokens[end - 4 : end]
+            self.kind = self.tokens[self.index].kind
+            point = [self.value()]
+        self.expect("}")
+        return Term("Limit", (x, self._as_value(self._product(), end), *point), side)
+
+    def _derivative(self) -> Term:
+        for _ in range(5):
+            self.take()
+        x = point = self._variable()
+        self.expect("}")
+        if self.kind not in _CALLS:
+            raise self.unexpected("what is differentiated, in brackets")
+        body = self._as_value(self._bracketed(), self.index)
+        if self.accept("_"):
+            self.expect("{")
+            if self._variable() is not x or not self.accept("=="):
+                raise self.error(f"expected the point, as in `_{{{x.name} = 0}}`")
+            point = self.value()
+            self.expect("}")
+        return apply("Derivative", x, body, point)
+
+
+_IN_INDEX = {",": "_", "_": "_", "{": "", "}": "", "+": "plus", "-": "minus", "/": "over", "oo": "oo", "*": "star"}
