@@ -28,7 +28,6 @@ class Result:
     reason: str = ""
     unused_givens: tuple[Term, ...] = ()
     unused_lemmas: tuple[int, ...] = ()  # places in `using`
-    holds_where: str = ""
     example: Mapping[str, Term] | None = field(default=None, hash=False)  # a point that meets the givens
     assumes: tuple[str, ...] = ()
 
@@ -40,9 +39,9 @@ class Result:
         """For `refuted` and `undefined`, the point that shows it, in exact SymPy numbers."""
         if self.verdict not in (Verdict.REFUTED, Verdict.UNDEFINED):
             return None
-        from .syntax.sympy_bridge import to_sympy
+        from .syntax.models import to_python
 
-        return {name: to_sympy(value) for name, value in self.point.items()}
+        return to_python(self.point)
 
     @cached_property
     def certificate(self) -> dict[str, Any] | None:
@@ -51,6 +50,13 @@ class Result:
             return None
         text = statement_text(self.statement)
         return {"version": proofs.VERSION, **text, "verdict": str(self.verdict), "proof": json.loads(self.proof)}
+
+    @cached_property
+    def holds_where(self) -> str:
+        """For a refuted claim in one variable, a sentence on where it is proved; else empty. Found on first use."""
+        if self.verdict is not Verdict.REFUTED or self.proof is None or len(self.statement.variables) != 1:
+            return ""
+        return str(import_module("bernstein_sym.running.proving").holds_where(self))
 
     def theorem(self) -> Theorem:
         """The kernel's theorem, by replaying the proof."""

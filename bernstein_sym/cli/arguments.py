@@ -61,9 +61,20 @@ def _timeout(command: ArgumentParser, what: str) -> None:
     command.add_argument("--timeout", type=_seconds, metavar="SECONDS", help=f"the time allowed for {what}")
 
 
+def _json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print one JSON object, and nothing else")
+
+
 def _source(command: ArgumentParser) -> None:
     meaning = "look names up in this file or folder, not in the shipped library; may be repeated"
     command.add_argument("--from", dest="paths", type=Path, action="append", default=[], metavar="PATH", help=meaning)
+
+
+def _checking(command: ArgumentParser) -> None:
+    command.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
+    _timeout(command, "each step (default: 10)")
+    command.add_argument("-j", "--jobs", type=_count, metavar="N", help="the number of workers (default: every core)")
+    command.add_argument("--certificates", type=_folder, metavar="FOLDER", help="keep certificates here, and replay them")
 
 
 def parser() -> ArgumentParser:
@@ -86,10 +97,7 @@ def parser() -> ArgumentParser:
         )
 
     check = command("check", "check derivations, claims and documents", "", "bounds.py paper.tex --junit report.xml")
-    check.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
-    _timeout(check, "each step (default: 10)")
-    check.add_argument("-j", "--jobs", type=_count, metavar="N", help="the number of workers (default: every core)")
-    check.add_argument("--certificates", type=_folder, metavar="FOLDER", help="keep certificates here, and replay them")
+    _checking(check)
     check.add_argument("--hunt", action="store_true", default=None, help="also test each proved step numerically")
     check.add_argument("--json", action="store_true", help="print one JSON object for each step, and nothing else")
     check.add_argument("--junit", type=Path, metavar="FILE", help="also write a JUnit XML report")
@@ -102,11 +110,43 @@ def parser() -> ArgumentParser:
     _givens(prove)
     _timeout(prove, "search (default: 10)")
     prove.add_argument("--certificate", type=Path, metavar="FILE", help="save the certificate, for `replay`")
-    prove.add_argument("--json", action="store_true", help="print one JSON object, and nothing else")
+    _json(prove)
 
     replay = command("replay", "check a saved certificate, and show what it establishes", "proof.json")
     replay.add_argument("file", type=Path, metavar="FILE", help="a certificate, as `prove --certificate` writes it")
     _timeout(replay, "the replay (default: 10)")
+
+    hunt = command("hunt", "look for a simple counterexample", '"exp(x) <= 1 + x + x**2"', "k_nonnegative")
+    hunt.add_argument("target", metavar="CLAIM-or-NAME", help=f"{_CLAIM}; or {_NAME}")
+    _givens(hunt)
+    _source(hunt)
+    _timeout(hunt, "the hunt (default: 10)")
+    hunt.add_argument("--examples", type=_count, default=500, metavar="N", help="how many to try (default: 500)")
+    _json(hunt)
+
+    value = command("eval", "evaluate a closed form, with every digit right", '"log(200)"', "k q=1e-30 --digits 40")
+    value.add_argument("target", metavar="EXPR-or-NAME", help="an expression, or the name of a definition or step")
+    value.add_argument("values", nargs="*", metavar="NAME=VALUE", help="the value of a variable, such as n=400")
+    value.add_argument("--digits", type=_count, default=15, metavar="N", help="significant digits (default: 15)")
+    ways = ("nearest", "up", "down")
+    value.add_argument("--round", dest="rounding", choices=ways, default="nearest", help="default: nearest")
+    _source(value)
+    _timeout(value, "the evaluation (default: 10)")
+
+    example = '"exp(x) <= 1 + x + c*x**2" --given "x <= 1" --constant c'
+    sharpen = command("sharpen", "find the best constant, or the best end of a range", example)
+    sharpen.add_argument("claim", metavar="CLAIM", help=_CLAIM)
+    sharpen.add_argument("--constant", required=True, metavar="C", help="the letter whose best value is wanted")
+    _givens(sharpen)
+    sharpen.add_argument("--digits", type=_count, default=6, metavar="N", help="significant digits (default: 6)")
+    _timeout(sharpen, "the whole search (default: 30)")
+    _json(sharpen)
+
+    export = command("export", "write closed forms and statements for a paper", "bounds.py -o bounds.tex --check")
+    _checking(export)
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a .tex, .md or .py file")
+    export.add_argument("--check", action="store_true", help="write nothing; fail, with the difference, if it is stale")
+    export.add_argument("--force", action="store_true", help="overwrite a file that was edited, or is not from export")
 
     listing = command("list", "show the steps and definitions, without checking them", "", "bounds.py")
     listing.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)

@@ -24,6 +24,8 @@ from ..syntax.pretty import to_unicode
 from .console import GREEN, RED, YELLOW, Progress, complain, say, under_github
 from .main import AS_EXPECTED, UNEXPECTED, UNREADABLE
 
+_MOST_EXPLORED = 10  # failures for which we look for where the claim does hold
+
 
 def settings_of(options: Namespace) -> Settings:
     """The project's settings, with what the command line overrides."""
@@ -84,8 +86,8 @@ def check_command(options: Namespace) -> int:
         say(str(remark), lead=f"{'skipped':10}", colour=YELLOW, stream=stream)
     explained = {name for checked in results if not checked.ok for name in checked.blocks}
     notable = [c for c in results if c.warnings or (not c.ok and not (c.is_blocked and c.entry.name in explained))]
-    for checked in () if options.json else notable:
-        say(terminal.message(checked), lead="\nwarning: " if checked.ok else "\n", colour=YELLOW)
+    for place, checked in enumerate(() if options.json else notable):
+        say(terminal.message(checked, where=place < _MOST_EXPLORED), lead="\nwarning: " if checked.ok else "\n", colour=YELLOW)
     complain_of(found)
     status = exit_status(results, found)
     if not options.json:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from ..authoring.steps import Step
 from ..kernel.errors import InvalidCertificate
+from ..kernel.statement import Statement, Verdict
+from ..kernel.terms import Term
 from ..report import machine, terminal
 from ..results import Result, replayed
-from ..running.entries import Checked, Entry, shown_path
+from ..running.entries import Checked, Entry
 from ..running.files import read_certificate, write_whole
 from ..running.proving import prove_statement
 from ..running.settings import DEFAULT_TIMEOUT
@@ -23,7 +27,7 @@ from .main import AS_EXPECTED, UNEXPECTED
 
 
 def show(checked: Checked) -> None:
-    lines = terminal.details(checked, to_unicode)
+    lines = terminal.details(checked, to_unicode, where=True)
     say("".join(f"\n  {line}" for line in lines), lead=checked.result.verdict, colour=GREEN if checked.ok else RED)
 
 
@@ -43,23 +47,25 @@ def prove_command(options: Namespace) -> int:
 
 
 def replay_command(options: Namespace) -> int:
+    certificate = read_certificate(options.file)
+    statement = _statement_in(certificate, options.file)
     try:
-        result = call(_replay, options.file.absolute(), timeout=options.timeout or DEFAULT_TIMEOUT)
-    except (InvalidCertificate, WorkerFailed) as error:
+        verdict, point = call(_replay, statement, certificate, timeout=options.timeout or DEFAULT_TIMEOUT)
+    except (InvalidCertificate, WorkerFailed, RecursionError) as error:
         complain(f"{options.file} establishes nothing: {error}")
         return UNEXPECTED
-    show(Checked(Entry("claim", Step(result.statement, expect=result.verdict)), result))
+    show(Checked(Entry("claim", Step(statement, expect=verdict)), Result(statement, verdict, point=point)))
     return AS_EXPECTED
 
 
-def _replay(file: Path) -> Result:
-    certificate = read_certificate(file)
+def _statement_in(certificate: dict[str, Any], file: Path) -> Statement:
     claim, given, integers = (certificate.get(field) for field in ("claim", "given", "integers"))
-    if not (isinstance(given, list) and isinstance(integers, list)) or {*map(type, [claim, *given, *integers])} != {
-        str
-    }:
-        raise ReadError(
-            f"{shown_path(file)}: a certificate has its statement as text, in `claim`, `given` and `integers`"
-        )
-    theorem = replayed(statement_of(claim, given, integers), certificate)
-    return Result(theorem.statement, theorem.verdict, point=theorem.witness)
+    texts = [claim, *given, *integers] if isinstance(given, list) and isinstance(integers, list) else [None]
+    if not all(isinstance(text, str) for text in texts):
+        raise ReadError(f"{file}: a certificate has its statement as text, in `claim`, `given` and `integers`")
+    return statement_of(claim, given, integers)
+
+
+def _replay(statement: Statement, certificate: dict[str, Any]) -> tuple[Verdict, Mapping[str, Term]]:
+    theorem = replayed(statement, certificate)
+    return theorem.verdict, theorem.witness

@@ -16,6 +16,8 @@ _MODULES = {
     **dict.fromkeys(("check", "list"), "checking"),
     **dict.fromkeys(("prove", "replay"), "claims"),
     **dict.fromkeys(("explain", "exercise"), "teaching"),
+    **dict.fromkeys(("eval", "hunt", "sharpen"), "numerics"),
+    "export": "exporting",
 }
 
 

@@ -12,6 +12,7 @@ from ..authoring.steps import Step
 from ..kernel.balls import enclosure, precision, signs_of_ball
 from ..kernel.domain import conditions
 from ..kernel.functions import rational
+from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Verdict
 from ..kernel.terms import NULL, RELATIONS, Term, number, substitute, subterms, unfold
 from ..results import Result, point_text
@@ -22,21 +23,26 @@ _DIGITS, _MOST_DIGITS = 4, 40
 _BITS = 4096
 
 
-def evidence(step: Step, result: Result) -> list[str]:
-    at = f"At {point_text(result.point)} " if result.point else ""
+def evidence(step: Step, result: Result, where: bool = True) -> list[str]:
+    """`where` adds where a refuted claim does hold, which takes a search."""
     if result.verdict is Verdict.VACUOUS:
         return ["The givens contradict each other: no point meets them all."]
     if result.verdict is Verdict.OPEN:
         return [_sentence(result.reason or "neither a proof nor a counterexample was found")]
     if result:
         return []
+    if is_probabilistic(step.statement.claim, *step.statement.givens):
+        from .models import model_evidence
+
+        return model_evidence(result.statement, result.verdict, result.point)
+    at = f"At {point_text(result.point)} " if result.point else ""
     with precision(_BITS):
         if step.decimal and step.closed_form and result.verdict is Verdict.REFUTED:
             digits = len(Decimal(step.decimal).as_tuple().digits) + 2
             return [f"The value is {_shown(unfold(step.closed_form), digits) or 'different'}, not {step.decimal}."]
         describe = _false_part if result.verdict is Verdict.REFUTED else _undefined_part
         found = describe(step.statement.claim, result.point)
-    return [_sentence(at + found), *([_sentence(result.holds_where)] if result.holds_where else [])]
+    return [_sentence(at + found), *([_sentence(result.holds_where)] if where and result.holds_where else [])]
 
 
 def _sentence(text: str) -> str:

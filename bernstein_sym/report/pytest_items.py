@@ -94,7 +94,7 @@ class StepTest(pytest.Item):
         checked = judge(self.finding, self.steps.checker)
         failures = [checked] if not checked.ok else unlisted_assumptions(self.finding, self.steps.checker)
         if failures:
-            pytest.fail("\n".join(map(terminal.message, failures)), pytrace=False)
+            pytest.fail("\n".join(terminal.message(failure, where=True) for failure in failures), pytrace=False)
         for warning in checked.warnings:
             self.warn(pytest.PytestWarning(warning))
 

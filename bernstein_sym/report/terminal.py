@@ -58,7 +58,7 @@ def headline(checked: Checked) -> str:
     return f"{checked.entry.name} is {status(checked)}{surprise}"
 
 
-def details(checked: Checked, show: Printer = to_text) -> list[str]:
+def details(checked: Checked, show: Printer = to_text, where: bool = False) -> list[str]:
     """The lines under a headline. By default the statement is in a form that can be pasted into a command."""
     step, result = checked.entry.step, checked.result
     lines = statement_lines(step.statement, show)
@@ -66,7 +66,7 @@ def details(checked: Checked, show: Printer = to_text) -> list[str]:
         lines.append("Here e is Euler's number.")
     if result.assumes and step.kind is not Kind.ASSUMED:
         lines.append(f"It assumes {', '.join(result.assumes)}.")
-    lines += evidence(step, result)
+    lines += evidence(step, result, where)
     if step.why and not checked.ok and step.file.lower().endswith(DOCUMENTS):
         lines.append(step.why)  # how the formula was read, and the right value
     if result and result.unused_givens:
@@ -92,9 +92,9 @@ def _advice(checked: Checked) -> str:
     return ""
 
 
-def message(checked: Checked) -> str:
+def message(checked: Checked, where: bool = False) -> str:
     entry = checked.entry
-    return "\n  ".join([f"{entry.file}:{entry.line}: {headline(checked)}", *details(checked)])
+    return "\n  ".join([f"{entry.file}:{entry.line}: {headline(checked)}", *details(checked, where=where)])
 
 
 def totals(results: Sequence[Checked], found: Collection) -> str:

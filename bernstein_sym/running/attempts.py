@@ -5,16 +5,20 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..authoring.checking import check_step, unused_lemmas
 from ..authoring.steps import Kind, Step
 from ..kernel import certificate
+from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import ZERO, Term, relation
+from ..kernel.terms import TRUE, Term
 from ..results import Result
-from ..search.strategy import Outcome, settle
+from ..search.effort import Deadline, OutOfTime
+from ..search.refute import example_of
+from ..search.strategy import Outcome
 from . import kept
 from .proving import findings
 from .settings import Settings
@@ -52,10 +56,9 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
         theorems = {_job.steps[lemma]: _theorem(lemma, proof) for lemma, proof in lemmas.items()}
         outcome = check_step(step, [theorems[lemma] for lemma in step.using], round(end - time.monotonic(), 2))
     theorem = outcome.theorem
-    if theorem is None or theorem.verdict is not step.expect:
-        file = None
-    fields = findings(outcome, with_proof or is_lemma or file is not None)
-    if theorem and file:
+    is_expected = theorem is not None and theorem.verdict is step.expect
+    fields = findings(outcome, with_proof or is_lemma or file is not None or not is_expected)
+    if theorem and file and is_expected:
         kept.keep(Result(theorem.statement, **fields), file)
     if theorem and theorem.verdict is Verdict.PROVED:
         if is_lemma:
@@ -63,7 +66,9 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
         fields["unused_lemmas"] = tuple(map(step.using.index, unused_lemmas(step, theorem)))
         fields["example"] = outcome.example if outcome.example is not None else _example(step.statement, end)
         if settings.hunt:
-            fields["reason"] = _hunt(step.statement, settings.timeout)
+            from ..hunt import cross_examine
+
+            fields["reason"] = cross_examine(step.statement, settings.timeout)
     return fields
 
 
@@ -80,15 +85,18 @@ def _stands(theorem: Theorem, step: Step, end: float) -> bool:
 
 
 def _example(statement: Statement, end: float) -> Mapping[str, Term] | None:
-    """A point that meets the givens: a counterexample to the claim that is false everywhere."""
+    """A point or finite model at which the kernel has confirmed the givens."""
     if not statement.givens:
         return {}
-    absurd = Statement(relation(ZERO, "<", ZERO), statement.givens, statement.integers)
-    if absurd not in _job.examples:
-        theorem = settle(absurd, (), min(EXAMPLE_SECONDS, end - time.monotonic())).theorem
-        _job.examples[absurd] = theorem.witness if theorem and theorem.verdict is Verdict.REFUTED else None
-    return _job.examples[absurd]
+    givens = Statement(TRUE, statement.givens, statement.integers)
+    if givens not in _job.examples:
+        seconds = min(EXAMPLE_SECONDS, end - time.monotonic())
+        if is_probabilistic(*givens.givens):
+            from ..search.models import example
 
-
-def _hunt(statement: Statement, timeout: float) -> str:
-    raise NotImplementedError
+            _job.examples[givens] = None
+            with suppress(OutOfTime):
+                _job.examples[givens] = example(givens, Deadline(seconds))
+        else:
+            _job.examples[givens] = example_of(givens, seconds)
+    return _job.examples[givens]

@@ -10,24 +10,22 @@ from typing import Any
 
 from ..kernel.errors import BernsteinError
 from ..syntax.errors import ReadError
-from .entries import shown_path
 
 MAX_CERTIFICATE_BYTES = 100_000_000
 
 
 def read_certificate(file: Path) -> dict[str, Any]:
-    name = shown_path(file)
     try:
         with file.open("rb") as stream:
             if os.fstat(stream.fileno()).st_size > MAX_CERTIFICATE_BYTES:
-                raise ReadError(f"{name}: a certificate may have {MAX_CERTIFICATE_BYTES:,} bytes")
+                raise ReadError(f"{file}: a certificate may have {MAX_CERTIFICATE_BYTES:,} bytes")
             certificate = json.load(stream)
     except OSError as error:
-        raise ReadError(f"{name}: {error.strerror}") from None
+        raise ReadError(f"{file}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
-        raise ReadError(f"{name}: cannot be read as JSON: {error}") from None
+        raise ReadError(f"{file}: cannot be read as JSON: {error}") from None
     if not isinstance(certificate, dict):
-        raise ReadError(f"{name}: a certificate is a JSON object")
+        raise ReadError(f"{file}: a certificate is a JSON object")
     return certificate
 
 
@@ -40,6 +38,8 @@ def write_whole(file: Path, text: str) -> None:
             file.write_bytes(text.encode())
             return
         draft.write_bytes(text.encode())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
         raise BernsteinError(f"{file}: cannot be written: {error.strerror}") from None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..authoring.steps import Step
     from ..search.strategy import Outcome
 
+HOLDING_SECONDS = 1.0
 _settled: WeakKeyDictionary[Step, Result] = WeakKeyDictionary()
 
 
@@ -62,6 +63,19 @@ def _search(statement: Statement, timeout: float) -> dict[str, Any]:
     return findings(settle(statement, (), timeout), with_proof=True)
 
 
+def holds_where(result: Result) -> str:
+    try:
+        return call(_holds_where, result, timeout=HOLDING_SECONDS + GRACE_SECONDS)
+    except BernsteinError:
+        return ""
+
+
+def _holds_where(result: Result) -> str:
+    from ..search import holding
+
+    return holding.holds_where(result.theorem(), HOLDING_SECONDS)
+
+
 def findings(outcome: Outcome, with_proof: bool) -> dict[str, Any]:
     """The fields of a Result, for a worker to send to the process that has the statement."""
     theorem = outcome.theorem
@@ -72,7 +86,6 @@ def findings(outcome: Outcome, with_proof: bool) -> dict[str, Any]:
         "proof": proof_text(theorem) if with_proof else None,
         "point": theorem.witness,
         "unused_givens": outcome.unused_givens,
-        "holds_where": outcome.holds_where,
     }
 
 
