@@ -68,12 +68,12 @@ class Checker:
         return self._names.get(step) or (name_of(step) if step.module else repr(step))
 
     def result(self, step: Step) -> Result:
-        for _ in self.run([step]):
+        for _ in () if step in self.results else self.run([step]):
             pass
         return self.results[step]
 
     def run(self, wanted: Sequence[Step]) -> Iterator[None]:
-        """Fill in `results`. Yields whenever some have come, and several times a second in between."""
+        """Fill in `results`. Yields whenever some have come, and several times a second. One run at a time."""
         todo = with_lemmas(wanted, skip=self.results.__contains__)
         waiting = {step: sum(lemma not in self.results for lemma in step.using) for step in todo}
         urgency = self._urgency(todo)

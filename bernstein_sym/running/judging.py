@@ -26,6 +26,7 @@ def check(
                 yield judge(entries[shown], checker)
                 shown += 1
             progress(len(checker.results), len(checker.steps))
+        yield from (judge(entry, checker) for entry in entries[shown:])  # so that none can go unreported
         others = (judge(Entry(checker.name(step), step), checker) for step in checker.steps if step not in names)
         yield from (checked for checked in others if not checked.ok)
 

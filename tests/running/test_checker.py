@@ -75,3 +75,12 @@ def test_results_are_the_same_on_any_number_of_workers():
     one, three = ([(c.entry.name, c.result.verdict, c.result.point) for c in run(steps, jobs=n)] for n in (1, 3))
     assert one == three
     assert [verdict for _, verdict, _ in one] == ["proved", "refuted", "proved"] * 2
+
+
+def test_every_step_is_reported_when_results_come_out_of_order():
+    steps = {}
+    for k in range(1, 13):
+        steps[f"base{k}"] = step(f"exp({k}*x) >= 1 + {k}*x")
+        steps[f"quick{k}"] = step(f"0 < {k}")
+        steps[f"top{k}"] = step(f"exp({k}*x) > {k}*x", using=(steps[f"base{k}"], steps[f"quick{k}"]))
+    assert [checked.entry.name for checked in run(steps, jobs=3) if checked.ok] == list(steps)
