@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, arb_series, fmpq
 
-from .terms import ANY_SIGN, FALSE, NULL, ONE, PI, POSITIVE, Term, apply, number, relation
+from .terms import ANY_SIGN, NULL, ONE, PI, POSITIVE, Term, apply, number, relation
 
 Conditions = Callable[..., Sequence[Term]]
 HALF = number(fmpq(1, 2))
@@ -39,7 +39,7 @@ def _between_integers(a: Term) -> Sequence[Term]:
 class Primitive:
     """A function of one argument that is an atom of the normal form."""
 
-    slope: Callable[[Term], Term]  # the derivative, valid where `smooth` holds
+    slope: Callable[[Term], Term] | None  # the derivative, valid where `smooth` holds
     ball: Callable[[arb], arb]  # holds the value at every point of a ball inside the domain
     series: Callable[[Any], Any] | None  # the same for Taylor coefficients, on a ball where it is smooth
     domain: Conditions = _everywhere
@@ -58,7 +58,7 @@ class Abbreviation:
     ball: Callable[..., arb] | None = None  # where it is tighter than the meaning's, and right for all reals
 
 
-def _on_positives(slope: Callable[[Term], Term], ball: Callable[[arb], arb], series: Any, **rest: Any) -> Primitive:
+def _on_positives(slope: Any, ball: Callable[[arb], arb], series: Any, **rest: Any) -> Primitive:
     return Primitive(slope, ball, series, **{"domain": _positive, "smooth": _positive, "continuous": _positive, **rest})
 
 
@@ -71,7 +71,7 @@ PRIMITIVES = {
     "erfc": Primitive(lambda a: -2 * exp(-(a**2)) / PI**HALF, arb.erfc, arb_series.erfc, signs=POSITIVE, exact=(0, 1)),
     "loggamma": _on_positives(lambda a: apply("digamma", a), arb.lgamma, arb_series.lgamma, exact=(1, 0)),
     "digamma": _on_positives(lambda a: apply("trigamma", a), arb.digamma, None),
-    "trigamma": _on_positives(lambda a: a, lambda a: arb(2).zeta(a), None, smooth=lambda _: (FALSE,)),  # no slope known
+    "trigamma": _on_positives(None, lambda a: arb(2).zeta(a), None),
     "Abs": Primitive(
         lambda a: apply("Abs", a) / a, abs, None, smooth=lambda a: (relation(a, "!=", 0),), signs=POSITIVE | NULL
     ),

@@ -102,13 +102,14 @@ def _truth(formula: Term, row: dict[object, int]) -> bool | Term:
 def congruence(term: Term, equations: Sequence[Fact]) -> Sequent:
     """If each  Gi |- ai == bi,  then  G1, ..., Gn |- t == t',  where t' is t with bi for ai.
 
-    Nothing is replaced where a variable is bound, since there the equations need not hold.
+    Nothing is replaced where a variable is bound, since there the equations need not hold; nor within
+    `exists` and `tends`, which speak of a term's body and not of its value.
     """
     require(all(fact.claim.op == "==" for fact in equations), "congruence: a premise is not an equation")
     equals = {fact.claim.args[0]: fact.claim.args[1] for fact in equations}
 
     def change(part: Term) -> Term | None:
-        return equals.get(part) or (part if part.op in BINDERS or part.op == "always" else None)
+        return equals.get(part) or (part if part.op in BINDERS or part.op in ("always", "exists", "tends") else None)
 
     return givens_of(equations), relation(term, "==", transform(term, change))
 

@@ -94,8 +94,8 @@ def derivative(term: Term, x: str) -> Ratio:
 def _atom_slope(atom: Term, x: str) -> Ratio:
     if atom.op == "variable":
         return Ratio.of_number(1)
-    if atom.op in PRIMITIVES:
-        return normal(PRIMITIVES[atom.op].slope(atom.args[0])) * derivative(atom.args[0], x)
+    if atom.op in PRIMITIVES and (slope := PRIMITIVES[atom.op].slope):
+        return normal(slope(atom.args[0])) * derivative(atom.args[0], x)
     if atom.op != "pow":
         raise InvalidCertificate(f"no derivative of {atom.op} is known")
     base, exponent = atom.args

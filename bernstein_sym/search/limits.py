@@ -309,12 +309,12 @@ def _neighbourhood(context: Context, limit: Term, room: Term | None) -> tuple[Co
         edges = [point[0], point[0] + sign * NEAR, *([point[0] + room] if room else [])]
         bounds = [relation(x, "><"[(i > 0) == (sign > 0)], edge) for i, edge in enumerate(edges)]
     else:
-        bounds = [relation(x, ">" if sign > 0 else "<", sign / NEAR)]
+        bounds = [relation(x, ">" if sign > 0 else "<", 1 / edge) for edge in (sign * NEAR, *([room] if room else []))]
     return context.only([*context.apart_from(x), *bounds]), d, point[0] + sign * d if point else sign / d
 
 
 def limit_of(context: Context, limit: Term, room: Term | None = None) -> Fact:
-    """tends(limit, value). `room` is a signed distance from a finite place within which the body makes sense."""
+    """tends(limit, value). The body makes sense while x - place, or at infinity 1/x, is between 0 and `room`."""
     x, body, *point = limit.args
     sign = 1 if limit.name in ("+", "oo") else -1
     near, d, position = _neighbourhood(context, limit, room)

@@ -143,7 +143,10 @@ class Slope:
             boundary = Goal(context, self.goal.ratio, self.goal.op, self.goal.fuel).split_three_ways(x - end)
             divisor = shape_of(context.need(relation(self.divisor.term, ">", 0), ROUTINE))
             return times(shape_of(boundary), divisor.power(-1))
-        convergence = limit_of(context, Term("Limit", *place), x - end if end else None)
+        room = None
+        if len(self.goal.variables) > 1:  # how near is near enough then depends on the other variables
+            room = x - end if end else 1 / x if context.show(relation(x, "<" if lower else ">", 0), QUICK) else None
+        convergence = limit_of(context, Term("Limit", *place), room)
         start, op = self._start(context, convergence.claim.args[1])
         near = [] if end is None else [relation(t, inward, end)]
         # For a strict inequality, go to the limit from a point that is already nearer to the end.
