@@ -28,6 +28,9 @@ _HOMES = {
     "Result": "results",
     "prove": "running.proving",
     "replay": "results",
+    "evaluate": "running.numerics",
+    "find_counterexample": "running.numerics",
+    "sharpen": "running.numerics",
 }
 
 if TYPE_CHECKING:
@@ -49,6 +52,9 @@ if TYPE_CHECKING:
     from .report.plots.inequality import plot as plot
     from .results import Result as Result
     from .results import replay as replay
+    from .running.numerics import evaluate as evaluate
+    from .running.numerics import find_counterexample as find_counterexample
+    from .running.numerics import sharpen as sharpen
     from .running.proving import prove as prove
 else:
     __all__ = sorted(_HOMES)

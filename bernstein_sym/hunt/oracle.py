@@ -27,10 +27,21 @@ QUADRATURE_DIGITS = 20
 
 Value: TypeAlias = "Fraction | tuple[Any, Any]"
 _COMPARISONS = {
-    **{"<": operator.lt, "<=": operator.le, "==": operator.eq},
-    **{">": operator.gt, ">=": operator.ge, "!=": operator.ne},
+    "<": operator.lt, "<=": operator.le, "==": operator.eq,
+    ">": operator.gt, ">=": operator.ge, "!=": operator.ne,
 }
-_EXACT_AT_ZERO = {"exp": 1, "cos": 1, "cosh": 1, "erfc": 1, "sin": 0, "tan": 0, "atan": 0, "sinh": 0, "tanh": 0, "erf": 0}
+_EXACT_AT_ZERO = {
+    "exp": 1,
+    "cos": 1,
+    "cosh": 1,
+    "erfc": 1,
+    "sin": 0,
+    "tan": 0,
+    "atan": 0,
+    "sinh": 0,
+    "tanh": 0,
+    "erf": 0,
+}
 _ON_POSITIVES = ("log", "gamma", "loggamma", "digamma", "trigamma")
 
 
@@ -94,7 +105,9 @@ class Oracle:
         if not isinstance(value, Fraction):
             return value
         near = self._mp.mpf(value.numerator) / value.denominator
-        return (near, near) if value.denominator == 1 and abs(value) <= LARGEST_ARGUMENT else self._disturbed(near, near)
+        return (
+            (near, near) if value.denominator == 1 and abs(value) <= LARGEST_ARGUMENT else self._disturbed(near, near)
+        )
 
     def _disturbed(self, first: Any, second: Any) -> tuple[Any, Any]:
         self._turn = (self._turn + 2) % (len(self._noise) - 1)

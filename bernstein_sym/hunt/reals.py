@@ -58,7 +58,9 @@ def _values_of(axis: Axis) -> st.SearchStrategy[Term]:
         return centre + number(step) * axis.unit
 
     parts, signs = st.integers(1, MAX_DENOMINATOR), st.booleans()
-    scaled = st.builds(near, st.sampled_from(axis.centres), st.integers(1, 9), st.integers(-MAX_DECADES, MAX_DECADES), signs)
+    scaled = st.builds(
+        near, st.sampled_from(axis.centres), st.integers(1, 9), st.integers(-MAX_DECADES, MAX_DECADES), signs
+    )
     return st.one_of(anchors, st.builds(spread, parts, parts, signs), scaled)
 
 

@@ -54,6 +54,20 @@ def decimal(term: Term, digits: int = 15, rounding: str = "nearest", timeout: fl
         raise NoValue(f"the value is too large or too small to write down: beyond 1e±{decimals.MAX_EMAX}") from None
 
 
+def shown(value: Decimal) -> str:
+    """As in 1.25, 0.00125, 1.25e-9 and 1.25e3: no zero is written that is not a true digit."""
+    plain = value.adjusted() > -7 and int(value.as_tuple().exponent) <= 0
+    return f"{value:f}" if plain else f"{value:e}".replace("+", "")
+
+
+def written(term: Term) -> str:
+    """A closed term as text, with a fraction as a decimal where that is exact and the fraction is not plain."""
+    value = rational(term)
+    if value is None or value.q == 1 or not 6 < value.height_bits() < 200 or 10**200 % value.q:
+        return to_text(term)
+    return shown(decimal(term, 250))
+
+
 def _arithmetic(digits: int, rounding: str) -> decimals.Context:
     traps = [decimals.Overflow, decimals.Underflow, decimals.InvalidOperation]
     return decimals.Context(digits, rounding, decimals.MIN_EMIN, decimals.MAX_EMAX, traps=traps)

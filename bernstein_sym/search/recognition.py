@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from flint import arb, fmpq, fmpz_mat
+from flint import arb, ctx, fmpq, fmpz_mat
 
 from ..kernel.functions import HALF, exp, log
 from ..kernel.terms import ONE, PI, E, Term, apply, number, total
-
 from .numbers import exact, simplest_between
 from .values import Values
 
@@ -29,7 +28,7 @@ def scientific(digits: int, exponent: int) -> Term:
     if not digits or abs(exponent) <= MAX_WRITTEN_OUT + len(str(digits)):
         return number(digits * fmpq(10) ** exponent) if digits else number(0)
     power = number(10) ** exponent
-    return power if digits == 1 else -power if digits == -1 else digits * power
+    return multiple(fmpq(digits), power)
 
 
 def roundings(value: arb, most: int) -> Iterator[Term]:
@@ -44,10 +43,20 @@ def roundings(value: arb, most: int) -> Iterator[Term]:
             yield scientific(int(digits), exponent)
 
 
+def rounded_towards(value: arb, digits: int, *, up: bool) -> Term:
+    if value.mid().is_zero():
+        return number(0)
+    exponent = decade(value) + 1 - digits
+    scaled = exact(value.mid() / arb(10) ** exponent)
+    return scientific(int(scaled.ceil() if up else scaled.floor()), exponent)
+
+
 def multiple(factor: fmpq, term: Term) -> Term:
     if term is ONE or factor < 0:
         return number(factor) if term is ONE else -multiple(-factor, term)
-    top = term if factor.p == 1 else factor.p * term
+    if term.op == "div" and term.args[0] is ONE:
+        return number(factor.p) / multiple(fmpq(factor.q), term.args[1])
+    top = term if factor.p == 1 else number(factor.p) * term
     return top if factor.q == 1 else top / factor.q
 
 
@@ -70,26 +79,26 @@ _SHAPES: tuple[tuple[Callable[[arb], arb], Callable[[fmpq], Term]], ...] = (
 _UNITS = (E, LOG_2, PI, 1 / E, 1 / PI, 1 / LOG_2, log(number(3)), E**2, exp(HALF), PI**2, 1 / PI**2, 1 / E**2)
 
 
-def _relation(values: list[arb], bits: int) -> list[int] | None:
-    """Small whole numbers that make a combination of the values vanish, if there are any that chance does not explain."""
+def _relation(values: list[arb], bits: int, plainness: float) -> list[int] | None:
+    """Whole numbers that make a combination of the values vanish, and are too small for chance."""
     size = len(values)
     rows = [[int(i == j) for j in range(size)] + [exact(v * 2**bits).floor()] for i, v in enumerate(values)]
     found = [int(entry) for entry in fmpz_mat(rows).lll().tolist()[0][:size]]
-    return found if found[0] and sum(abs(k).bit_length() + 1 for k in found) <= 0.7 * bits - 4 else None
+    return found if found[0] and sum(abs(k).bit_length() + 1 for k in found) <= plainness * bits - 4 else None
 
 
-def _combinations(value: arb, bits: int) -> Iterator[Term]:
+def _combinations(value: arb, bits: int, plainness: float) -> Iterator[Term]:
     """Roots of quadratics, and (a + b*u)/(c + d*u) for a well-known constant u."""
-    if found := _relation([value**2, value, arb(1)], bits):
+    if found := _relation([value**2, value, arb(1)], bits, plainness):
         a, b, c = found
-        if (radicand := fmpq(b * b - 4 * a * c, 4 * a * a)) > 0:
+        if (radicand := fmpq(b * b - 4 * a * c, 4 * a * a)) > 0 and not radicand.p.is_square():
             yield from (number(fmpq(-b, 2 * a)) + root for root in (apply("sqrt", radicand), -apply("sqrt", radicand)))
     constants = Values()
     for unit in _UNITS:
-        if (found := _relation([value, constants[unit], arb(1)], bits)) and found[1]:
+        if (found := _relation([value, constants[unit], arb(1)], bits, plainness)) and found[1]:
             yield _linear(fmpq(-found[1], found[0]), unit, fmpq(-found[2], found[0]))
     for unit in _UNITS[:3]:
-        if found := _relation([value * constants[unit], value, constants[unit], arb(1)], bits):
+        if found := _relation([value * constants[unit], value, constants[unit], arb(1)], bits, plainness):
             d, c, b, a = (fmpq(k if found[0] > 0 else -k) for k in found)
             yield _linear(-b, unit, -a) / _linear(d, unit, c)
 
@@ -100,21 +109,24 @@ def _linear(slope: fmpq, unit: Term, offset: fmpq) -> Term:
     return total(multiple(k, term) if k > 0 else -multiple(-k, term) for k, term in parts)
 
 
-def closed_forms(low: arb, high: arb) -> Iterator[Term]:
-    """Closed forms between two close numbers, of those that are too plain to lie there by chance."""
+def closed_forms(low: arb, high: arb, plainness: float = 0.7) -> Iterator[Term]:
+    """Closed forms between two close numbers, of those that are too plain to lie there by chance.
+
+    A form may take the share `plainness` of the bits on which the two numbers agree.
+    """
     if not low * high > 0:
         yield number(0)
         return
     if abs(decade(low)) > MAX_DECADE:
         return
-    span = low.union(high)
+    span = low.union(high) * arb(1, 2.0 ** (8 - min(ctx.prec, 1000)))
     bits = min(span.rel_accuracy_bits(), 200)
     for forward, back in _SHAPES:
-        ends = forward(low), forward(high)
+        ends = forward(span.lower()), forward(span.upper())
         if all(end.is_finite() and abs(end) < 2**bits and abs(end) > 2.0**-bits for end in ends):
             fraction = simplest_between(*ends)
-            plain = fraction.p.bit_length() + fraction.q.bit_length() <= 0.75 * bits
+            plain = fraction.p.bit_length() + fraction.q.bit_length() <= plainness * bits
             if plain and Values()[term := back(fraction)].overlaps(span):
                 yield term
     if bits > 20:
-        yield from (term for term in _combinations(span.mid(), bits) if Values()[term].overlaps(span))
+        yield from (term for term in _combinations(span.mid(), bits, plainness) if Values()[term].overlaps(span))

@@ -51,6 +51,16 @@ def find_witness(statement: Statement, context: Context, thoroughness: int) -> T
     return scout.run([_sample(scout, context, place) for place in failures[:MAX_LEADS]])
 
 
+def find_witness_near(
+    statement: Statement, context: Context, thoroughness: int, point: Mapping[str, Term]
+) -> Theorem | None:
+    """The same, starting from where a similar statement failed."""
+    if context.contradiction or not statement.variables or point.keys() != set(statement.variables):
+        return find_witness(statement, context, thoroughness)
+    scout = Scout(statement, context, thoroughness)
+    return scout.run([scout.region.located(point)])
+
+
 def _closed(statement: Statement, context: Context, thoroughness: int) -> Theorem | None:
     with precision(PRECISIONS[thoroughness]):
         values = Values()

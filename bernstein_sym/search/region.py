@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import combinations
@@ -25,7 +25,6 @@ from ..kernel.terms import (
     subterms,
     variable,
 )
-
 from .effort import attempt
 from .forms import linear_in
 from .numbers import exact
@@ -253,6 +252,19 @@ class Region:
             else:
                 return None
         return witness
+
+    def located(self, witness: Mapping[str, Term]) -> Point:
+        """An exact point in these coordinates: a variable that is at an anchor moves with it."""
+        values = Values({axis.x: Values()[witness[axis.x.name]] for axis in self.axes})
+        return tuple(
+            Setting(
+                next(
+                    (a for a in axis.solutions or axis.centres if values[a].overlaps(values[axis.x])),
+                    witness[axis.x.name],
+                )
+            )
+            for axis in self.axes
+        )
 
     def draw(self, random: Random, reach: float, constants: Values) -> Point:
         """A point that keeps to the bounds if a few tries allow. With no reach it is exact."""

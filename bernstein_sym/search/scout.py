@@ -77,6 +77,8 @@ class Scout:
             plain = (self._draw(0) for _ in range(PLAIN_TRIES * len(self.region.free) if leads else 0))
             for lead in chain([self.region.plainest()], plain, leads):
                 self._probe(lead)
+            for lead in leads[:1]:
+                self._along_every_line(lead, 1)
             self._explore()
         return self.found
 
@@ -206,13 +208,15 @@ class Scout:
 
     def _into_dip(self, point: Point, place: int, low: arb, best: arb, high: arb, least: Score) -> None:
         def score(value: arb) -> Score:
-            return self._probe(moved(point, place, Setting(ZERO, value)))
+            seen.append(self._probe(moved(point, place, Setting(ZERO, value))))
+            return seen[-1]
 
-        for _ in range(14 if self._thorough else 6):
-            before = least
-            low, best, high, least = narrowed(score, low, best, high, least, 9)
-            if not (least[1] < 0.8 * before[1] or least[0] < before[0] - 1e-9 or 0 < least[1] < 1e-12):
-                break
+        seen: list[Score] = []
+        for _ in range(20 if self._thorough else 10):
+            low, best, high, least = narrowed(score, low, best, high, least, 6)
+            worst = max(seen[-4:])
+            if worst[0] - least[0] < 1e-9 and worst[1] <= 1.1 * least[1]:
+                break  # the bottom is flat, and clear of zero
         if least[0] or least[1] > NEARLY_TIGHT:
             return
         if self._probe_each(point, place, list(islice(closed_forms(low, high), 3))) or not self._thorough:

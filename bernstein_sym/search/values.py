@@ -1,6 +1,6 @@
 """The values of terms and formulas at one point. They guide search, and prove nothing.
 
-A difference whose ball holds zero is taken to be zero. A formula has the value 1 or 0, or none.
+A difference whose narrow ball holds zero is taken to be zero. A formula has the value 1 or 0, or none.
 """
 
 from __future__ import annotations
@@ -15,11 +15,14 @@ from ..kernel.balls import UNKNOWN, operation
 from ..kernel.functions import meaning
 from ..kernel.normal import normal
 from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term
-
 from .effort import attempt
 
 NO, YES = arb(0), arb(1)
 _NEGLIGIBLE = arb(2) ** -40
+
+
+def _is_sharp(ball: arb) -> bool:
+    return bool(ball.rad() < _NEGLIGIBLE * (1 + abs(ball.mid())))
 
 
 def _compared(allowed: int, left: arb, right: arb) -> arb:
@@ -27,7 +30,7 @@ def _compared(allowed: int, left: arb, right: arb) -> arb:
         return YES if allowed & POSITIVE else NO
     if left < right:
         return YES if allowed & NEGATIVE else NO
-    return (YES if allowed & NULL else NO) if left.is_finite() and right.is_finite() else UNKNOWN
+    return (YES if allowed & NULL else NO) if _is_sharp(left) and _is_sharp(right) else UNKNOWN
 
 
 def _connected(decisive: arb, otherwise: arb, *parts: arb) -> arb:

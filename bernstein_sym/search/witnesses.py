@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from flint import ctx
 
@@ -12,7 +11,6 @@ from ..kernel.domain import conditions
 from ..kernel.functions import rational
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
 from ..kernel.terms import ONE, Term, number, subterms, transform
-
 from .cloud import PRECISION
 from .context import Context
 from .effort import Deadline, attempt
@@ -20,7 +18,7 @@ from .recognition import MAX_WRITTEN_OUT, decade, multiple, roundings, scientifi
 from .region import NO_STEP, PLAIN_NUMBERS, Point, Region, Setting, moved
 from .values import NO, YES, Values
 
-CONFIRMING_EFFORT = 12
+CONFIRMING_EFFORT, MAX_DIGITS = 12, 200
 ROUND_EXPONENTS = (1, 2, 3, 4, 6, 9, 12, 20, 30, 50, 100, 200, 500, 1000, 10_000, 100_000)
 
 
@@ -107,7 +105,10 @@ class Witnesses:
         if step is NO_STEP and centre is not None and centre.height_bits() < 5:
             return
         yield from (plain for plain in PLAIN_NUMBERS if axis.allows(values[plain], values))
-        if step is NO_STEP or not value.is_finite():
+        if not value.is_finite() or (step is NO_STEP and centre is not None):
+            return
+        if step is NO_STEP:
+            yield from roundings(value, 2)
             return
         if centre is not None and (offset > 0 or offset < 0):
             reached, sign = decade(offset), 1 if offset > 0 else -1
@@ -118,7 +119,7 @@ class Witnesses:
                     yield base + scientific(1, exponent) if sign > 0 else base - scientific(1, exponent)
                 else:
                     yield number(centre + sign * scientific(1, exponent).value)
-        yield from islice(roundings(value, ctx.prec // 4), 400)
+        yield from roundings(value, min(ctx.prec // 4, MAX_DIGITS))
 
     def exact(self, point: Point) -> dict[str, Term] | None:
         """The point as closed terms that read well, if it is exact."""
@@ -130,7 +131,8 @@ class Witnesses:
         if value is not None and (value.height_bits() < 50 or term.size > 7):
             return number(value)
         if value is None and (simplified := attempt(self._context.only(()).simplify, term)):
-            term = min(simplified.ratio.term, term, key=lambda form: form.size)
+            undecided = any(part.op in ("Min", "Max") for part in subterms(term))
+            term = simplified.ratio.term if undecided or simplified.ratio.term.size <= term.size else term
         return transform(term, _as_written)
 
 

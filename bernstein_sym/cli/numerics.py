@@ -1,0 +1,125 @@
+"""The commands `eval`, `hunt` and `sharpen`."""
+
+from __future__ import annotations
+
+import json
+import re
+from argparse import Namespace
+from collections import Counter
+from contextlib import suppress
+
+from ..authoring.steps import Step
+from ..kernel.statement import Verdict
+from ..kernel.terms import ZERO, unfold
+from ..report import machine, terminal
+from ..report.evidence import evidence
+from ..running.collect import lookup
+from ..running.entries import Checked, Collection, Entry
+from ..running.numerics import NONE_FOUND, SHARPEN_TIMEOUT, evaluate, find_counterexample, sharpen
+from ..running.settings import DEFAULT_TIMEOUT
+from ..running.workers import WorkerFailed
+from ..search.evaluation import NoValue, shown, written
+from ..syntax.errors import ReadError
+from ..syntax.printer import to_text
+from ..syntax.reading import statement_of, term_of
+from .checking import gather, settings_of
+from .console import GREEN, RED, YELLOW, complain, say
+from .main import AS_EXPECTED, UNEXPECTED
+
+_NAME = re.compile(r"[^\W\d][\w.:]*(\[\d+\])?")
+_CALL = re.compile(r"(\w+)\s*\(")
+
+
+def _library(options: Namespace) -> Collection:
+    found = gather(options.paths, settings_of(options))
+    if found.errors:
+        raise ReadError("\n".join(map(str, found.errors)))
+    return found
+
+
+def _formula(options: Namespace, variables: dict[str, str]) -> object:
+    """What is to be evaluated. Names are looked up only when the text needs them, since that takes time."""
+    text = options.target.strip()
+    is_name = _NAME.fullmatch(text) and text not in (*variables, "E", "e", "pi", "π")
+    if not is_name and not options.paths:
+        if not _CALL.search(text):
+            return term_of(text, variables=variables)
+        with suppress(ReadError):
+            return term_of(text, variables=variables)
+    found = _library(options)
+    if is_name:
+        return _named(text, found, set(variables))
+    distinct = set(found.definitions.values())
+    counts = Counter(definition.name for definition in distinct)
+    for name in _CALL.findall(text):
+        if counts[name] > 1:
+            meanings = [full for full, definition in found.definitions.items() if definition.name == name]
+            raise ReadError(f"{name} could be {' or '.join(meanings)}: choose the file with --from")
+    return term_of(text, {definition.name: definition for definition in distinct}, variables=variables)
+
+
+def _named(name: str, found: Collection, variables: set[str]) -> object:
+    """A definition or a derived step. Of several with one name, the one that takes these variables."""
+    forms: list[tuple[str, object, set[str]]] = [(full, d, set(d.parameters)) for full, d in found.definitions.items()]
+    forms += [(e.name, e.step, set(unfold(form).variables)) for e in found.entries if (form := e.step.closed_form)]
+    with suppress(ReadError):
+        return lookup(name, [(full, form) for full, form, takes in forms if takes == variables])
+    return lookup(name, [(full, form) for full, form, _ in forms])
+
+
+def eval_command(options: Namespace) -> int:
+    values: dict[str, str] = {}
+    for word in options.values:
+        name, _, value = map(str.strip, word.partition("="))
+        if not (name and value):
+            raise ReadError(f"expected NAME=VALUE, such as q=1e-30, not {word!r}")
+        if values.setdefault(name, value) != value:
+            raise ReadError(f"{name} is given two values")
+    formula, timeout = _formula(options, values), options.timeout or DEFAULT_TIMEOUT
+    try:
+        print(shown(evaluate(formula, values, digits=options.digits, rounding=options.rounding, timeout=timeout)))
+    except (NoValue, WorkerFailed) as error:
+        complain(str(error))
+        return UNEXPECTED
+    return AS_EXPECTED
+
+
+def hunt_command(options: Namespace) -> int:
+    name, timeout = options.target.strip(), options.timeout or DEFAULT_TIMEOUT
+    if _NAME.fullmatch(name):
+        entry = lookup(name, [(entry.name, entry) for entry in _library(options).entries])
+        result = find_counterexample(entry.step, options.given, options.integer, timeout, examples=options.examples)
+    else:
+        entry = Entry("claim", Step(statement_of(options.target, options.given, options.integer)))
+        result = find_counterexample(entry.step, timeout=timeout, examples=options.examples)
+    passed = result.reason.startswith(NONE_FOUND)
+    if options.json:
+        print(machine.json_line(Checked(entry, result)))
+    else:
+        lines = [*terminal.statement_lines(result.statement), *evidence(entry.step, result)]
+        lead, colour = ("nothing found", YELLOW) if passed else (result.verdict, RED)
+        say("".join(f"\n  {line}" for line in lines), lead=lead, colour=colour)
+    as_expected = passed if entry.step.expect is Verdict.PROVED else result.verdict is entry.step.expect
+    return AS_EXPECTED if as_expected else UNEXPECTED
+
+
+def sharpen_command(options: Namespace) -> int:
+    timeout = options.timeout or SHARPEN_TIMEOUT
+    step = Step(statement_of(options.claim, options.given, options.integer))
+    found = sharpen(step, timeout=timeout, constant=options.constant, digits=options.digits)
+    if options.json:
+        value, past, exact = (None if term is None else to_text(term) for term in found.terms)
+        witness = (
+            {name: to_text(term) for name, term in found.refuted.point.items()} if found.refuted is not None else None
+        )
+        row = {"constant": found.constant, "value": value, "exact": exact, "past": past, "witness": witness}
+        print(json.dumps({**row, "ok": bool(found), "summary": found.summary}))
+    else:
+        lines = terminal.statement_lines(step.statement)
+        if found.refuted is not None:
+            failure = evidence(Step(found.refuted.statement), found.refuted)[0]
+            lines.append(
+                f"With {found.constant} = {written(found.terms[1] or ZERO)}, {failure[0].lower()}{failure[1:]}"
+            )
+        say("".join(f"\n  {line}" for line in lines), lead=found.summary, colour=GREEN if found else RED)
+    return AS_EXPECTED if found else UNEXPECTED

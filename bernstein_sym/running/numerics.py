@@ -1,0 +1,187 @@
+"""`evaluate`, `find_counterexample` and `sharpen`, each under a time limit that holds whatever it is doing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from ..kernel.errors import BernsteinError
+from ..kernel.statement import Statement, Theorem, Verdict
+from ..kernel.terms import Term, substitute, unfold
+from ..results import Result, point_text, proof_text
+from ..syntax.definitions import Definition
+from ..syntax.printer import to_text
+from ..syntax.reading import statement_of, term_of
+from .settings import DEFAULT_TIMEOUT, seconds
+from .workers import GRACE_SECONDS, WorkerFailed, call
+
+SHARPEN_TIMEOUT = 30.0
+NONE_FOUND = "no counterexample"
+
+
+def evaluate(
+    expression: Any,
+    at: Mapping[Any, Any] | None = None,
+    *,
+    digits: int = 15,
+    rounding: str = "nearest",
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Decimal:
+    """The value of a formula, a definition or a derived step, to so many significant digits, every one right.
+
+    `at` gives the variables their values. `rounding` is "nearest", "up" or "down".
+
+    >>> evaluate("exp(x) - 1 - x", {"x": "1e-30"}, digits=5)
+    Decimal('5.0000E-61')
+    """
+    values = {_name(name): term_of(value) for name, value in (at or {}).items()}
+    term = _closed_form(expression, values)
+    known = unfold(term).variables.union(expression.parameters if isinstance(expression, Definition) else ())
+    if unknown := sorted(values.keys() - known):
+        raise BernsteinError(f"there is no {unknown[0]} in {to_text(term)}")
+    timeout = seconds(timeout)
+    return call(_decimal, substitute(unfold(term), values), digits, rounding, timeout, timeout=timeout + GRACE_SECONDS)
+
+
+def _name(symbol: object) -> str:
+    term = term_of(symbol, variables=["e"])
+    if term.op != "variable":
+        raise BernsteinError(f"expected the name of a variable, not {symbol!r}")
+    return term.name
+
+
+def _closed_form(expression: Any, values: Mapping[str, Term]) -> Term:
+    if isinstance(expression, Definition):
+        return expression.body
+    if hasattr(expression, "closed_form"):
+        from ..authoring.steps import closed_form_of
+
+        return closed_form_of(expression)
+    return term_of(expression, variables=values)
+
+
+def _decimal(term: Term, digits: int, rounding: str, timeout: float) -> Decimal:
+    from ..search.evaluation import decimal
+
+    return decimal(term, digits, rounding, timeout)
+
+
+def _statement(claim: Any, given: Iterable[Any], integers: Iterable[Any]) -> Statement:
+    if not hasattr(claim, "statement_for"):
+        return statement_of(claim, given, integers)
+    if given or integers:
+        raise BernsteinError("a step has its own givens and integers: leave them out")
+    statement: Statement = claim.statement
+    return statement
+
+
+def _result(theorem: Theorem) -> Result:
+    return Result(theorem.statement, theorem.verdict, proof_text(theorem), theorem.witness)
+
+
+def find_counterexample(
+    claim: Any,
+    given: Iterable[Any] = (),
+    integers: Iterable[Any] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    *,
+    examples: int = 500,
+) -> Result:
+    """Test a claim or a step with Hypothesis. The verdict is `refuted`, `undefined`, or `open`: never `proved`.
+
+    >>> find_counterexample("2**n >= n**2", given=["n >= 1"], integers=["n"])
+    <refuted: 2**n >= n**2 given n >= 1, integer n; at n = 3>
+    """
+    statement, timeout = _statement(claim, given, integers), seconds(timeout)
+    if type(examples) is not int or examples < 1:
+        raise BernsteinError(f"examples must be a positive whole number, not {examples!r}")
+    try:
+        return call(_hunt, statement, examples, timeout, timeout=timeout + GRACE_SECONDS)
+    except WorkerFailed as failure:
+        return Result(statement, Verdict.OPEN, reason=str(failure))
+
+
+def _hunt(statement: Statement, examples: int, timeout: float) -> Result:
+    from ..hunt import hunt
+
+    found = hunt(statement, examples, timeout)
+    if found.theorem:
+        return _result(found.theorem)
+    if found.suspect is not None:
+        place = f" at {point_text(found.suspect)}" if found.suspect else ""
+        reason = f"it seems to fail{place}, but the kernel did not confirm that"
+    elif found.tried:
+        reason = f"{NONE_FOUND} among {found.tried} example{'s' * (found.tried > 1)}, which proves nothing"
+    else:
+        reason = "no example that meets the givens could be evaluated, so nothing was tested"
+    return Result(statement, Verdict.OPEN, reason=reason)
+
+
+@dataclass(frozen=True, repr=False)
+class Sharpened:
+    """The best value of a constant. True when a value was proved."""
+
+    constant: str
+    summary: str
+    proved: Result | None = None  # the claim with `value` for the constant
+    refuted: Result | None = None  # the claim with `past` for the constant
+    terms: tuple[Term | None, Term | None, Term | None] = (None, None, None)  # value, past, exact
+
+    def _in_sympy(self, place: int) -> Any:
+        from ..syntax.sympy_bridge import to_sympy
+
+        term = self.terms[place]
+        return None if term is None else to_sympy(term)
+
+    @property
+    def value(self) -> Any:
+        """The value at which the claim is proved, as an exact SymPy number."""
+        return self._in_sympy(0)
+
+    @property
+    def past(self) -> Any:
+        """A value just past it, at which the claim fails."""
+        return self._in_sympy(1)
+
+    @property
+    def exact(self) -> Any:
+        """The closed form of the best value, if one was recognised."""
+        return self._in_sympy(2)
+
+    def __bool__(self) -> bool:
+        return self.proved is not None
+
+    def __repr__(self) -> str:
+        return f"<{self.summary}>"
+
+
+def sharpen(
+    claim: Any,
+    given: Iterable[Any] = (),
+    integers: Iterable[Any] = (),
+    timeout: float = SHARPEN_TIMEOUT,
+    *,
+    constant: Any,
+    digits: int = 6,
+) -> Sharpened:
+    """The best value of a constant in the claim or its givens: proved there, and refuted just past it.
+
+    >>> sharpen("exp(x) <= 1 + x + c*x**2", given=["x <= 1"], constant="c")
+    <the least c is E - 2: proved there, refuted at 0.718281>
+    """
+    statement, name, timeout = _statement(claim, given, integers), _name(constant), seconds(timeout)
+    try:
+        return call(_sharpen, statement, name, digits, timeout, timeout=timeout + GRACE_SECONDS)
+    except WorkerFailed as failure:
+        return Sharpened(name, str(failure))
+
+
+def _sharpen(statement: Statement, name: str, digits: int, timeout: float) -> Sharpened:
+    from ..search.sharpening import sharpest
+
+    found = sharpest(statement, name, digits, timeout)
+    proved, failed = (_result(trial.theorem) if trial else None for trial in (found.proved, found.failed))
+    value, past = (trial.value if trial else None for trial in (found.proved, found.failed))
+    return Sharpened(name, found.summary(name), proved, failed, (value, past, found.exact))
