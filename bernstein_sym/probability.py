@@ -1,5 +1,6 @@
 """Random variables, and the arguments that prove theorems about them. `docs/probability.md` is the manual."""
 
+from .authoring.models import model
 from .authoring.probability.arguments import (
     apply,
     argue,
@@ -27,6 +28,7 @@ __all__ = [
     "jensen",
     "let",
     "markov",
+    "model",
     "on_event",
     "random",
     "sequence",

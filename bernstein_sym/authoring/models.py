@@ -28,7 +28,9 @@ class InModel(Argument):
     def fit(self, statement: Statement) -> None:
         formulas = (statement.goal, *statement.hypotheses)
         if not is_probabilistic(*formulas):
-            raise StepError("a model is for a claim about random variables or sums: leave out by=, and search finds one")
+            raise StepError(
+                "a model is for a claim about random variables or sums: leave out by=, and search finds one"
+            )
         shapes = {(name, len(indices)) for name, *indices in (head(key) for key, _ in self.witness)}
         wanted = {(name, 0) for name in statement.variables}
         wanted |= {(p.name, len(p.args) - (p.op == "random")) for p in subterms(*formulas) if p.op in FAMILIES}

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
-from ..kernel.probability.language import FAMILIES
+from ..kernel.probability.language import FAMILIES, is_probabilistic
 from ..kernel.probability.models import head
 from ..kernel.terms import OUTCOME, Term, subterms, unfold, variable
 from . import printer
@@ -103,6 +104,23 @@ def model_lines(witness: Mapping[str, Term], show: Printer = printer.to_text) ->
     if draws[1:]:
         lines.append(f"{', '.join(draws[:-1])} and {draws[-1]} are independent")
     return [", ".join(numbers), *lines] if numbers else lines
+
+
+def to_python(witness: Mapping[str, Term]) -> dict[str, object]:
+    """A number in SymPy, a draw as {value: probability} in SymPy, and a formula in other names as text."""
+    from .sympy_bridge import to_sympy
+
+    def plain(meaning: Term) -> object:
+        if meaning.variables or is_probabilistic(meaning):
+            return printer.to_text(meaning)
+        if meaning.op != "draw":
+            return to_sympy(meaning)
+        law: dict[object, Any] = {}
+        for value, chance in zip(map(to_sympy, meaning.args[::2]), map(to_sympy, meaning.args[1::2]), strict=False):
+            law[value] = law.get(value, 0) + chance
+        return law
+
+    return {key: plain(witness[key]) for key in in_order(witness)}
 
 
 printer.FORMS["draw"] = _draw_text

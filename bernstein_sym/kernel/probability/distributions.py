@@ -7,7 +7,7 @@ is used: the choice among them bears only on the time taken.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import comb, lcm, prod
@@ -16,13 +16,13 @@ from typing import TypeAlias
 from flint import fmpq, fmpz_mpoly_ctx
 
 from ..errors import TooLarge, require
-from .values import FOLDS, Value, compute
+from .values import FOLDS, Value, compute, key
 
 MAX_DRAWS = 10_000
 MAX_WORK = 3_000_000
 
 Operation: TypeAlias = str | Callable[..., Value]
-Law: TypeAlias = dict[tuple[Value, ...], int]  # each weight is positive, and in proportion to the probability
+Law: TypeAlias = list[tuple[Value, int]]  # each weight is positive, and in proportion to the probability
 
 
 @dataclass(eq=False, slots=True)
@@ -40,10 +40,23 @@ class Random:
         return [arg for arg in self.args if type(arg) is Random] if self.op in FOLDS else [self]
 
 
-def choice(key: Value, keys: tuple[Value, ...], *options: Value) -> Value:
-    """The operation that picks the option that belongs to the key."""
-    require(key in keys, "a random index is not a fraction")
-    return options[keys.index(key)]
+def merged(rows: Iterable[tuple[Value, int]]) -> Law:
+    """Each value once, with the sum of its weights."""
+    found: dict[object, tuple[Value, int]] = {}
+    for value, weight in rows:
+        name = key(value)
+        found[name] = (value, weight + found[name][1] if name in found else weight)
+    return list(found.values())
+
+
+def mass(law: Law) -> int:
+    return sum([weight for _, weight in law])
+
+
+def choice(index: Value, indices: tuple[Value, ...], *options: Value) -> Value:
+    """The operation that picks the option that belongs to the index."""
+    require(index in indices, "a random index is not a fraction")
+    return options[indices.index(index)]
 
 
 def _same(value: Value) -> Value:
@@ -110,10 +123,10 @@ class Space:
         table = tuple([_call(op, row) for row in rows])
         return table[0] if table.count(table[0]) == size else Random(draws, table=table)
 
-    def fix(self, values: Sequence[Value], fixed: dict[Random, Value]) -> list[Value]:
+    def fix(self, values: Sequence[Value], variables: Sequence[Random], constants: Sequence[Value]) -> list[Value]:
         """The values, with constants put for some of the variables in them."""
-        done, draws = dict(fixed), 0
-        for variable in fixed:
+        done, draws = dict(zip(variables, constants, strict=True)), 0
+        for variable in variables:
             draws |= variable.draws
 
         def visit(value: Value) -> Value:
@@ -133,26 +146,29 @@ class Space:
         """The joint law of some operations, from that of their arguments."""
         inputs = tuple({arg: None for _, args in calls for arg in args if type(arg) is Random})
         if inputs not in self._laws:
-            self._laws[inputs] = self._joint(inputs) if inputs else {(): 1}
+            self._laws[inputs] = self._joint(inputs) if inputs else [((), 1)]
         self.spend(len(self._laws[inputs]) * sum(len(args) for _, args in calls))
-        law: Law = defaultdict(int)
-        for values, weight in self._laws[inputs].items():
+        if len(inputs) == len(calls) and all(op is _same for op, _ in calls):
+            return self._laws[inputs]
+
+        def image(values: tuple[Value, ...]) -> Value:
             at = dict(zip(inputs, values, strict=True))
-            law[tuple([_call(op, [at[a] if type(a) is Random else a for a in args]) for op, args in calls])] += weight
-        return law
+            return tuple([_call(op, [at[arg] if type(arg) is Random else arg for arg in args]) for op, args in calls])
+
+        return merged([(image(values), weight) for values, weight in self._laws[inputs]])
 
     def _joint(self, variables: tuple[Random, ...]) -> Law:
         if all(variable.table and variable.draws == variables[0].draws for variable in variables):
-            law: Law = defaultdict(int)
-            for place, weight in enumerate(self._weights[variables[0].draws.bit_length() - 1]):
-                law[tuple([variable.table[place] for variable in variables])] += weight
-            return law
+            rows = zip(*[variable.table for variable in variables], strict=True)
+            return merged(zip(rows, self._weights[variables[0].draws.bit_length() - 1], strict=True))
         parts = [variable.parts for variable in variables]
         groups = self._independent_groups(parts)
         if len(groups) > 1:
             return self._combined(variables, groups)
         # The widest parts are what ties the rest together, so they are the ones to take apart.
-        widths = [0 if v.table else max(p.draws.bit_count() for p in own) for v, own in zip(variables, parts, strict=True)]
+        widths = [
+            0 if v.table else max(p.draws.bit_count() for p in own) for v, own in zip(variables, parts, strict=True)
+        ]
         widest = max(widths)
         if hub := self._hub(parts[widths.index(widest)]):
             return self._by_cases(variables, hub)
@@ -181,43 +197,40 @@ class Space:
     def _combined(self, variables: tuple[Random, ...], groups: list[list[tuple[int, Random]]]) -> Law:
         """Fold in what each independent group gives to each variable. None stands for nothing."""
         ops = [variable.op if variable.op in FOLDS else _same for variable in variables]
-        copies: Counter[tuple[tuple[tuple[Value, ...], int], ...]] = Counter()
+        copies: dict[object, list[Law]] = defaultdict(list)
         for group in groups:
             shares: list[list[Random]] = [[] for _ in ops]
             for place, part in group:
                 shares[place].append(part)
             calls = [(op, own) if own[1:] else (_same, own or [None]) for op, own in zip(ops, shares, strict=True)]
-            copies[tuple(self._image(calls).items())] += 1
-        law: Law = {tuple(map(_constant_part, variables)): 1}
-        for rows, count in copies.items():
-            is_sum = all(op == "add" and type(x) is fmpq for row, _ in rows for op, x in zip(ops, row, strict=True))
-            for share in [self._sum_of_copies(dict(rows), count)] if is_sum and count > 2 else [dict(rows)] * count:
+            share = self._image(calls)
+            copies[key(tuple(share))].append(share)
+        law: Law = [(tuple(map(_constant_part, variables)), 1)]
+        for alike in copies.values():
+            is_sum = all(op == "add" and type(x) is fmpq for row, _ in alike[0] for op, x in zip(ops, row, strict=True))
+            for share in [self._sum_of_copies(alike[0], len(alike))] if is_sum and alike[2:] else alike:
                 law = self._convolved(ops, law, share)
         return law
 
     def _convolved(self, ops: Sequence[Operation], first: Law, second: Law) -> Law:
-        bits = sum(first.values()).bit_length() + sum(second.values()).bit_length()
-        self.spend(len(first) * len(second) * (len(ops) + bits // 2000))
-        law: Law = defaultdict(int)
-        for row, weight in first.items():
-            for other, factor in second.items():
-                triples = zip(ops, row, other, strict=True)
-                law[tuple([b if a is None else a if b is None else _call(op, (a, b)) for op, a, b in triples])] += (
-                    weight * factor
-                )
-        return law
+        def folded(op: Operation, a: Value, b: Value) -> Value:
+            return b if a is None else a if b is None else _call(op, (a, b))
+
+        self.spend(len(first) * len(second) * (len(ops) + (mass(first) * mass(second)).bit_length() // 2000))
+        return merged([(tuple(map(folded, ops, a, b)), v * w) for a, v in first for b, w in second])
 
     def _sum_of_copies(self, law: Law, count: int) -> Law:
         """Each value is low + k/scale for a natural k, which is its exponent in the generating function."""
-        axes = [(min(column), lcm(*(int(x.q) for x in column))) for column in zip(*law, strict=True)]
-        powers = {tuple(int((x - low) * scale) for x, (low, scale) in zip(row, axes, strict=True)): law[row] for row in law}
+        columns = zip(*[row for row, _ in law], strict=True)
+        axes = [(min(column), lcm(*(int(x.q) for x in column))) for column in columns]
+        powers = {tuple(int((x - a) * scale) for x, (a, scale) in zip(row, axes, strict=True)): w for row, w in law}
         size = min(comb(count + len(law) - 1, count), prod(max(k) * count + 1 for k in zip(*powers, strict=True)))
-        self.spend(size * (len(axes) + len(law) * count * sum(law.values()).bit_length() // 20_000))
+        self.spend(size * (len(axes) + len(law) * count * mass(law).bit_length() // 20_000))
         whole = fmpz_mpoly_ctx.get(("x", len(axes)), "lex").from_dict(powers) ** count
-        return {
-            tuple([count * low + fmpq(k, scale) for k, (low, scale) in zip(row, axes, strict=True)]): int(weight)
+        return [
+            (tuple([count * low + fmpq(k, scale) for k, (low, scale) in zip(row, axes, strict=True)]), int(weight))
             for row, weight in zip(whole.monoms(), whole.coeffs(), strict=True)
-        }
+        ]
 
     def _hub(self, parts: list[Random]) -> Random | None:
         """A variable that seems to be all that the terms of a long sum share, as a sample mean may be."""
@@ -230,18 +243,15 @@ class Space:
         ends = [frontier([part], shared.__contains__) for part in (parts[0], parts[-1])]
         first, last = ({table.draws.bit_length() for table in end if table not in shared} for end in ends)
         hub = next((variable for variable in ends[1] if variable in shared), None)
-        is_hub = hub and first.isdisjoint(last) and all(type(value) is fmpq for (value,) in self.law([hub]))
+        is_hub = hub and first.isdisjoint(last) and all(type(value) is fmpq for (value,), _ in self.law([hub]))
         return hub if is_hub else None
 
     def _by_cases(self, variables: tuple[Random, ...], hub: Random) -> Law:
         """Where the hub has a given value, that value may be put for it."""
-        cases = [(value, self.law([hub, *self.fix(variables, {hub: value})])) for (value,) in self.law([hub])]
-        whole = lcm(*(sum(case.values()) for _, case in cases))
-        law: Law = defaultdict(int)
+        cases = [(value, self.law([hub, *self.fix(variables, [hub], [value])])) for (value,), _ in self.law([hub])]
+        whole, rows = lcm(*(mass(case) for _, case in cases)), []
         for value, case in cases:
-            scale = whole // sum(case.values())
-            for row, weight in case.items():
-                if row[0] == value:
-                    law[row[1:]] += weight * scale
-        require(sum(law.values()) == whole, "the cases of a model do not add up")
-        return law
+            scale = whole // mass(case)
+            rows += [(row[1:], weight * scale) for row, weight in case if row[0] == value]
+        require(mass(rows) == whole, "the cases of a model do not add up")
+        return merged(rows)

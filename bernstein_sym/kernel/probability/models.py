@@ -14,9 +14,9 @@ formula, and guesses nothing: a comparison that neither fractions nor Arb settle
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import lcm, prod
 from typing import TypeAlias
 
@@ -24,56 +24,54 @@ from flint import fmpq
 
 from ..errors import InvalidCertificate, TooLarge, require
 from ..terms import BINDERS, FALSE, OUTCOME, OVER_INDICES, OVER_OUTCOMES, Term, as_term, fresh, substitute, unfold
-from .distributions import MAX_WORK, Random, Space, choice, frontier
+from .distributions import MAX_WORK, Law, Random, Space, choice, frontier, mass, merged
 from .language import FAMILIES, body_at, is_borel, is_conditional, is_probabilistic, source_at
-from .values import NO, YES, Value, compute, shape
+from .values import NO, YES, Value, compute, key, shape
 
 # What each bound variable stands for. An outcome is an int: nested expectations use separate copies of the draws.
 Scope: TypeAlias = Mapping[str, Value]
-Weights: TypeAlias = Mapping[Value, int]
 
 _OVER_INDICES = {"Sum": "add", "Product": "mul", "MaxOver": "Max", "Vector": "Tuple", "ForAll": "and"}
 
 
-def head(key: str) -> list[str]:
-    """The name and the indices in a key such as "D[f, i]"."""
-    require(re.fullmatch(r"[^\[\], ]+(\[[^\[\], ]+(, [^\[\], ]+)*\])?", key), f"{key!r} is no name for a model to give")
-    return re.findall(r"[^\[\], ]+", key)
+def head(label: str) -> list[str]:
+    """The name and the indices in a label such as "D[f, i]"."""
+    require(re.fullmatch(r"[^\[\], ]+(\[[^\[\], ]+(, [^\[\], ]+)*\])?", label), f"a model cannot give {label!r}")
+    return re.findall(r"[^\[\], ]+", label)
 
 
-def _mean(law: Weights) -> Value:
-    weighted = compute("add", [compute("mul", (fmpq(weight), value)) for value, weight in law.items()])
-    return compute("mul", (fmpq(1, sum(law.values())), weighted))
+def _mean(law: Law) -> Value:
+    weighted = compute("add", [compute("mul", (fmpq(weight), value)) for value, weight in law])
+    return compute("mul", (fmpq(1, mass(law)), weighted))
 
 
-def _marginals(law: Weights, size: int | None = None) -> list[Counter[Value]]:
+def _marginals(law: Law, size: int | None = None) -> list[dict[object, int]]:
     """The law of each member of a random list."""
-    first = next(iter(law))
+    first = law[0][0]
     require(type(first) is tuple and size in (None, len(first)), "expected a list of random variables")
-    require(len(set(map(shape, law))) == 1, "a list in a model must not vary in length")
-    marginals: list[Counter[Value]] = [Counter() for _ in first]
-    for row, weight in law.items():
-        for marginal, value in zip(marginals, row, strict=True):
-            marginal[value] += weight
-    return marginals
+    require(len({shape(row) for row, _ in law}) == 1, "a list in a model must not vary in length")
+    columns = [merged([(row[place], weight) for row, weight in law]) for place in range(len(first))]
+    return [{key(value): weight for value, weight in column} for column in columns]
 
 
-def _independent(law: Weights) -> Value:
-    marginals, whole = _marginals(law), sum(law.values())
-    products = {row: prod(m[value] for m, value in zip(marginals, row, strict=True)) for row in law}
-    return YES if all(law[row] * whole ** len(row) == products[row] * whole for row in law) else NO
+def _independent(law: Law) -> Value:
+    marginals, whole = _marginals(law), mass(law)
+    for row, weight in law:
+        if weight * whole ** len(row) != whole * prod(m[key(value)] for m, value in zip(marginals, row, strict=True)):
+            return NO
+    return YES
 
 
-def _identical(law: Weights) -> Value:
+def _identical(law: Law) -> Value:
     first, second = _marginals(law, 2)
-    require(len(set(map(shape, next(iter(law))))) == 1, "a model compares only lists of one length")
-    return YES if first.items() == second.items() else NO
+    require(len(set(map(shape, law[0][0]))) == 1, "a model compares only lists of one length")
+    return YES if first == second else NO
 
 
 # Each of these is a function of the law of its body.
-_OVER_OUTCOMES: dict[str, Callable[[Weights], Value]] = {
+_OVER_OUTCOMES: dict[str, Callable[[Law], Value]] = {
     "Expect": _mean,
-    "AlmostSurely": lambda law: compute("and", list(law)),
+    "AlmostSurely": lambda law: compute("and", [value for value, _ in law]),
     "independent": _independent,
     "identical": _identical,
     "known": lambda law: YES if len(_marginals(law, 2)[1]) == len(law) else NO,
@@ -88,8 +86,8 @@ class Model:
         self._meanings: dict[tuple[str, int], tuple[list[str], Term]] = {}
         self._values: dict[tuple[object, ...], Value] = {}
         self._copies: dict[int, int] = defaultdict(int)  # the draws that belong to each outcome
-        for key, term in witness.items():
-            name, *indices = head(key)
+        for label, term in witness.items():
+            name, *indices = head(label)
             require((name, len(indices)) not in self._meanings, f"the model gives {name} twice")
             require(len({*indices, OUTCOME.name}) > len(indices), f"the indices of {name} need names of their own")
             require(is_borel(term, term.variables), f"{name} may not be measurable")
@@ -109,10 +107,10 @@ class Model:
         if term.op == "variable" and term.name in scope:
             require(type(scope[term.name]) is not int, "an outcome is used as a number")
             return scope[term.name]
-        key = (term, *[_key(scope.get(name)) for name in term.variables])
-        value = self._values.get(key)
+        name = (term, *[key(scope.get(x)) for x in term.variables])
+        value = self._values.get(name)
         if value is None:
-            value = self._values[key] = self._work_out(term, scope)
+            value = self._values[name] = self._work_out(term, scope)
         return value
 
     def _work_out(self, term: Term, scope: Scope) -> Value:
@@ -144,9 +142,9 @@ class Model:
         """Call `then` on constants: where a value is random, once for each constant that it can be."""
         for place, value in enumerate(values):
             if type(value) is Random:
-                keys = value.table or tuple(key for (key,) in self._space.law([value]))
-                options = [self._given([*values[:place], key, *values[place + 1 :]], then) for key in keys]
-                return self._space.apply(choice, [value, keys, *options])
+                cases = value.table or tuple(case for (case,), _ in self._space.law([value]))
+                options = [self._given([*values[:place], case, *values[place + 1 :]], then) for case in cases]
+                return self._space.apply(choice, [value, cases, *options])
         return then(*values)
 
     def _member(self, term: Term, at: Sequence[Value]) -> Value:
@@ -161,25 +159,25 @@ class Model:
             return self._value(meaning, scope)
         require(is_random, f"{term.name} must not be random")
         require(all(type(index) is fmpq for index in at[1:]), "a draw needs fractions as indices")
-        key = (term.name, *map(_key, at))
-        if key not in self._values:
-            draw = self._values[key] = self._space.draw(*self._distribution(meaning, scope))
+        name = (term.name, *map(key, at))
+        if name not in self._values:
+            draw = self._values[name] = self._space.draw(*self._distribution(meaning, scope))
             self._copies[at[0]] |= draw.draws
-        return self._values[key]
+        return self._values[name]
 
     def _distribution(self, draw: Term, scope: Scope) -> tuple[tuple[Value, ...], tuple[int, ...]]:
         require(len(draw.args) % 2 == 0, "a draw lists values and their probabilities")
         require(OUTCOME.name not in draw.variables, "the values and probabilities of a draw must not be random")
-        key = (draw, *[_key(scope.get(name)) for name in draw.variables])
-        if key not in self._values:
+        name = (draw, *[key(scope.get(x)) for x in draw.variables])
+        if name not in self._values:
             numbers = [self._value(arg, scope) for arg in draw.args]
             values, chances = numbers[::2], numbers[1::2]
             require(all(type(p) is fmpq and p >= 0 for p in chances), "each probability must be a fraction, at least 0")
             require(sum(chances) == 1, f"the probabilities of a draw add up to {sum(chances)}, not 1")
             whole = lcm(*(int(p.q) for p in chances))
             pairs = [(value, int(p * whole)) for value, p in zip(values, chances, strict=True) if p > 0]
-            self._values[key] = tuple(zip(*pairs, strict=True))
-        return self._values[key]  # type: ignore[no-any-return]
+            self._values[name] = tuple(zip(*pairs, strict=True))
+        return self._values[name]  # type: ignore[no-any-return]
 
     def _over_indices(self, term: Term, scope: Scope, low: Value, high: Value) -> Value:
         require(type(low) is type(high) is fmpq, "a model needs to know where a range ends")
@@ -200,32 +198,30 @@ class Model:
         if term.op == "independent" and not is_conditional(term) and _share_no_draw(body):
             return YES
         own = self._copies[outcome]
-        is_outer = lambda variable: not variable.draws & own  # noqa: E731
         moving = [value for value in (body, source) if type(value) is Random and value.draws & ~own]
-        held = list(filter(is_outer, frontier(moving, is_outer)))
+        held = [part for part in frontier(moving, lambda part: not part.draws & own) if not part.draws & own]
+        laws: dict[object, dict[object, Law]] = {}
+        answers: dict[object, Value] = {}
 
-        @cache
-        def laws(*values: Value) -> dict[Value, dict[Value, int]]:
-            """The law of the body for each value of the source, with what belongs to outer outcomes held fixed."""
-            found: dict[Value, dict[Value, int]] = defaultdict(dict)
-            fixed = self._space.fix([source, body], dict(zip(held, values, strict=True)))
-            for (condition, value), weight in self._space.law(fixed).items():
-                found[condition][value] = weight
-            require(len(set(map(shape, found))) == 1, "a list in a model must not vary in length")
-            return dict(found)
-
-        @cache
         def answer(condition: Value, *values: Value) -> Value:
-            require(condition in laws(*values), "a model cannot condition on what does not happen")
-            self._space.spend(len(laws(*values)[condition]))
-            return _OVER_OUTCOMES[term.op](laws(*values)[condition])
+            """From the law of the body given the source, with what belongs to outer outcomes held at these values."""
+            if (name := key((condition, values))) not in answers:
+                if key(values) not in laws:
+                    laws[key(values)] = self._laws_given(*self._space.fix([source, body], held, values))
+                require(key(condition) in laws[key(values)], "a model cannot condition on what does not happen")
+                answers[name] = _OVER_OUTCOMES[term.op](laws[key(values)][key(condition)])
+            return answers[name]
 
         return self._space.apply(answer, [seen, *held])
 
-
-def _key(value: Value) -> object:
-    """A stand-in that hashes quickly, and tells the outcome 1 from the number 1."""
-    return str(value) if type(value) is fmpq else value
+    def _laws_given(self, source: Value, body: Value) -> dict[object, Law]:
+        if source is NO:
+            return {key(NO): [(value, weight) for (value,), weight in self._space.law([body])]}
+        law, found = self._space.law([source, body]), defaultdict(list)
+        require(len({shape(condition) for (condition, _), _ in law}) == 1, "a list in a model must not vary in length")
+        for (condition, value), weight in law:
+            found[key(condition)].append((value, weight))
+        return found
 
 
 def _outcome(term: Term, scope: Scope) -> int:

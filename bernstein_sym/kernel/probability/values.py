@@ -122,6 +122,11 @@ def _inexact(op: str, args: Sequence[Value]) -> Value:
     return Term(op, tuple(map(as_term, args)))
 
 
+def key(value: Value) -> object:
+    """A stand-in for a value. FLINT's fractions hash slowly, and equal the ints that stand for outcomes."""
+    return str(value) if type(value) is fmpq else tuple(map(key, value)) if type(value) is tuple else value
+
+
 def shape(value: Value) -> object:
     """Two values of one shape are equal just when Python says so. That is not so for terms, which have none."""
     if type(value) is tuple:

@@ -23,6 +23,7 @@ from .shapes import Choose, Witness, fractions, options_for, pick
 
 WORK = 40_000  # for one model: about a twentieth of a second
 _SIZES = [*map(number, (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50))]
+_CLASSES = [*map(number, (1, 2, 2, 2, 3, 3, 5, 10, 30))]
 _COUNTERS = [*map(number, (1, 2, 0, 3, 5, 10, -1))]
 _REALS = [*map(number, fractions("1 2 1/2 3 0 4 1/4 5 1/10 3/2 7 1/20 10 3/4 1/100 9/10 20 1/1000 100 -1 -1/2 -10"))]
 
@@ -71,7 +72,7 @@ class _Builder:
             return
         for name in (*plan.sizes, *plan.counters):
             due = self._due(name)
-            pool = _SIZES if name in plan.sizes else _COUNTERS
+            pool = _SIZES if name in plan.samples else _CLASSES if name in plan.sizes else _COUNTERS
             options = self._fitting(name, due, pool) or self._fitting(name, due, self._ends(name, due, pool)[1])
             if not options:
                 return
@@ -102,9 +103,11 @@ class _Builder:
 
     def _add(self, family: Family) -> bool:
         due = self._due(family.name)
+        # Most shapes that break a given do so in a small sample already, where that is quick to see.
+        small = {name: _SIZES[1] for name in self._plan.sizes if self._numbers[name] in _SIZES[2:]}
         for addition in options_for(family, self._plan, self._witness, self._choose):
             model = Model(self._witness | addition, WORK)
-            if self._holds(due, model):
+            if self._holds(due, model, **small) and self._holds(due, model):
                 self._witness, self._model = self._witness | addition, model
                 return True
         return False

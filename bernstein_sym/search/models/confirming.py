@@ -61,7 +61,9 @@ def _why_not(statement: Statement, model: Model) -> str:
     for given in statement.givens:
         if any(model.value(formula) is ZERO for formula in (*conditions(unfold(given)), unfold(given))):
             return f"the model does not meet the given {to_text(given)}"
-    return "a number of the model has no value" if model.value(statement.goal) is ZERO else "the claim holds in the model"
+    return (
+        "a number of the model has no value" if model.value(statement.goal) is ZERO else "the claim holds in the model"
+    )
 
 
 def _proof(formula: Term, context: Context) -> Fact:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ...kernel.domain import conditions
 from ...kernel.probability.binding import replaced
-from ...kernel.probability.language import FAMILIES, body_at, is_conditional, is_probabilistic, source_at
+from ...kernel.probability.language import FAMILIES, body_at, is_conditional, is_probabilistic
 from ...kernel.statement import Statement
 from ...kernel.terms import (
     OUTCOME,
@@ -92,6 +92,8 @@ class Plan:
         ends = {name for part in parts if part.op in OVER_INDICES for end in part.args[2:] for name in end.variables}
         places = {name for use in uses for index in indices_of(use) for name in index.variables}
         self.sizes = [name for name in statement.variables if name in ends]
+        sums = [part for part in parts if part.op in ("Sum", "Product") and _is_random(part)]
+        self.samples = {name for part in sums for end in part.args[2:] for name in end.variables} or ends
         whole = places.union(statement.integers) - ends
         self.counters = [name for name in statement.variables if name in whole]
         self.reals = [name for name in statement.variables if name not in whole | ends]

@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 from flint import fmpq
 
 from ...kernel.probability.language import packed
-from ...kernel.terms import ONE, ZERO, Term, apply, fresh, number, relation, total
+from ...kernel.terms import ONE, ZERO, Term, apply, fresh, negation, number, relation, total
 from .plan import Family, Plan
 
 Choose: TypeAlias = Callable[[int], int]
@@ -118,7 +118,7 @@ def _links(
 
     def mixed(condition: Term) -> Callable[[_Law, _Law], Witness]:
         coins = [Family(name, True, indices) for name in names]
-        meaning = _cells([(condition, coins[0].at(*indices)), (apply("not", condition), coins[1].at(*indices))])
+        meaning = _cells([(condition, coins[0].at(*indices)), (negation(condition), coins[1].at(*indices))])
         return lambda law, other: {coins[0].key: law.draw, coins[1].key: other.draw, key: meaning}
 
     def scaled(law: _Law, other: _Law) -> Witness:

@@ -1,0 +1,65 @@
+"""A finite model in words, with the numbers that show a claim to fail in it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from ..kernel.domain import conditions
+from ..kernel.errors import BernsteinError
+from ..kernel.probability.language import body_at
+from ..kernel.probability.models import Model
+from ..kernel.statement import Statement, Verdict
+from ..kernel.terms import RELATIONS, ZERO, Term, apply, number, unfold
+from ..search.evaluation import decimal, shown
+from ..syntax.models import model_lines
+from ..syntax.printer import to_text
+
+_DIGITS = (4, 10, 40)
+
+
+def model_evidence(statement: Statement, verdict: Verdict, witness: Mapping[str, Term]) -> list[str]:
+    """For a statement that is refuted or undefined in the model."""
+    model, found = Model(witness), "the claim is false" if verdict is Verdict.REFUTED else "the claim has no value"
+    with suppress(BernsteinError):  # the verdict stands without the figures
+        if verdict is Verdict.REFUTED:
+            found = _failure(model, statement.goal) or found
+        elif unmet := [c for c in conditions(statement.goal) if model.value(c) is ZERO]:
+            found += f": it needs {to_text(unmet[0])}"
+    lines = [f"  {line}" for line in model_lines(witness)]
+    return ["The givens hold in this model:", *lines, f"There {found}."] if lines else [f"{found.capitalize()}."]
+
+
+def _failure(model: Model, formula: Term) -> str:
+    """What goes wrong in the first false part of a formula, or "" if there is no more to say."""
+    op, args = formula.op, formula.args
+    if op in RELATIONS:
+        left, right = (model.value(unfold(side)) for side in args)
+        pairs = [(_figure(left, digits), _figure(right, digits)) for digits in _DIGITS]
+        texts = next((pair for pair in pairs if pair[0] != pair[1]), None)
+        return (
+            "the left side is {} and the right side is {}".format(*texts) if texts else f"both sides are {pairs[0][0]}"
+        )
+    if op == "and":
+        part = next((part for part in args if model.value(part) is ZERO), None)
+        return ": ".join(filter(None, [f"{to_text(part)} fails", _failure(model, part)])) if part else ""
+    if op == "ForAll" and args[2:]:
+        low, high = (int(model.value(apply(*end)).value) for end in zip(("ceiling", "floor"), args[2:], strict=True))
+        for k in range(low, high + 1):
+            if model.value(part := body_at(formula, number(k))) is ZERO:
+                return f"{_failure(model, part) or 'the claim is false'} at {args[0].name} = {k}"
+    if op == "AlmostSurely" and len(args) == 2:
+        chance = model.value(apply("Expect", args[0], apply("Ind", apply("not", args[1]))))
+        return f"the claim fails with probability {_figure(chance, _DIGITS[0])}"
+    return ""
+
+
+def _figure(value: Term, digits: int) -> str:
+    """A plain fraction as it is; otherwise the first digits."""
+    if value.op == "number" and max(abs(value.value.p), value.value.q) < 10**4:
+        return to_text(value)
+    first = decimal(value, digits, "toward zero", timeout=2)
+    if first == decimal(value, digits + 30, timeout=2):
+        return shown(first.normalize())
+    mantissa, mark, exponent = shown(first).partition("e")
+    return f"{mantissa}...{mark}{exponent}"
