@@ -1,19 +1,89 @@
-"""Signs of polynomials in atoms."""
+"""Methods that use algebra alone: each function value is an unknown, of which only its bounds are known."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from math import inf
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
-from .goal import Attempt, Goal
+from ..kernel.facts import Fact
+from ..kernel.normal import TRANSPARENT, normal
+from ..kernel.terms import FALSE, Term, difference
+from .algebra.problems import SHORT_WORK, Problem, atoms_within
 from .algebra.univariate import in_one_unknown
+from .effort import ROUTINE, attempt
+from .forms import root_degree
+from .goal import Attempt, Goal
+from .splitting import relevant
+
+if TYPE_CHECKING:
+    from .context import Context
+
+_SPENT: WeakKeyDictionary[Context, dict[Term, float]] = WeakKeyDictionary()  # the work that did not suffice
+
+
+def _work_for(fuel: int) -> int:
+    return SHORT_WORK + 6 * max(fuel - ROUTINE, 0) ** 2
+
+
+def _transcendental(term: Term) -> list[Term]:
+    return [
+        atom
+        for atom in sorted(atoms_within([normal(term)]), key=lambda atom: atom.key)
+        if atom.variables and atom.op in TRANSPARENT and atom.op != "Abs" and not root_degree(atom)
+    ]
+
+
+def _by_algebra(context: Context, formula: Term, facts: list[Fact], work: int) -> Fact | None:
+    spent = _SPENT.setdefault(context, {})
+    if 2 * spent.get(formula, 0) > work:
+        return None
+    spent[formula] = work
+    goals = [] if formula is FALSE else [formula]
+    for atom in dict.fromkeys(atom for goal in goals for atom in _transcendental(difference(goal))):
+        for bound in context.bounds(atom):
+            facts.append(context.claimed(bound.formula(atom), bound.slack if bound.lower else bound.slack.negated()))
+    try:
+        problem = Problem(facts, goals, context.deadline)
+        fact = problem.prove(formula, work)
+    except BaseException:
+        del spent[formula]
+        raise
+    spent[formula] = 0 if fact else inf if problem.hopeless else work
+    return context.close(fact) if fact else None
+
+
+def _attempt(goal: Goal, work: int) -> Attempt:
+    facts = goal.context.facts
+    return partial(_by_algebra, goal.context, goal.formula, [facts[t] for t in relevant(goal, list(facts))], work)
+
+
+def _is_algebraic(goal: Goal) -> bool:
+    """Whether each function value in the goal is a root or Abs, or is spoken of by a given."""
+    spoken_of = {atom for term in goal.context.facts for atom in normal(term).atoms}
+    return spoken_of.issuperset(_transcendental(goal.ratio.term))
+
+
+def at_once(goal: Goal) -> Fact | None:
+    """A short try at a goal in several unknowns, before it is split into cases or factors."""
+    several = sum(bool(atom.variables) for atom in goal.ratio.atoms) > 1 or len(goal.context.facts) > 2
+    return attempt(_attempt(goal, SHORT_WORK)) if several and _is_algebraic(goal) else None
+
+
+def contradiction(context: Context, fuel: int) -> Fact | None:
+    """FALSE, if the givens contradict one another by algebra."""
+    return attempt(_by_algebra, context, FALSE, list(context.facts.values()), _work_for(fuel)) if context.facts else None
 
 
 def by_cheap_algebra(goal: Goal) -> Iterator[Attempt]:
     moving = [atom for atom in goal.ratio.atoms if atom.variables]
     if len(moving) == 1:
         yield partial(in_one_unknown, goal, moving[0])
+    if _is_algebraic(goal):
+        yield _attempt(goal, SHORT_WORK)
 
 
 def by_algebra(goal: Goal) -> Iterator[Attempt]:
-    yield from ()
+    yield _attempt(goal, _work_for(goal.fuel) if _is_algebraic(goal) else SHORT_WORK)

@@ -63,6 +63,8 @@ def solve(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
     if absurd := _absurd(context, ratio, op, fuel):
         return absurd
     goal = Goal(context, ratio, op, fuel - 1)
+    if fact := polynomials.at_once(goal):
+        return shape_of(fact)
     for prepare in PREPARATIONS:
         for preparation in prepare(goal):
             return _shape(attempt(preparation))

@@ -1,0 +1,120 @@
+"""Proves a statement of plain algebra by elimination alone, which is faster than setting up a search."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+
+from flint import arb
+
+from ...kernel.balls import enclosure, signs_of_ball
+from ...kernel.facts import Fact
+from ...kernel.functions import rational
+from ...kernel.logic import assume, cut, tautology
+from ...kernel.statement import Statement, Theorem, Verdict, conclude
+from ...kernel.terms import RELATIONS, Term, ordered, subterms, variable
+from ..effort import Deadline, Stuck, attempt
+from ..signs import conjuncts
+from .problems import Problem
+
+WORK = (700, 0, 6_000, 25_000, 80_000)  # for each turn
+TRIES = 60
+MAX_NESTING = 4
+_ALGEBRAIC = {"number", "variable", "add", "mul", "neg", "div", "pow", "sqrt", "Abs", "Min", "Max", "and", "integer", *RELATIONS}
+
+
+def by_plain_algebra(statement: Statement, deadline: Deadline, turn: int = 0) -> Theorem | None:
+    """A proof, with more work at each turn; None at once for a statement of another kind.
+
+    At turn 0 nobody has looked whether the givens can hold, so a point that meets them is needed too.
+    """
+    for part in subterms(statement.goal, *statement.hypotheses):
+        if part.op not in _ALGEBRAIC or (part.op == "pow" and rational(part.args[1]) is None):
+            return None
+    return attempt(_proved, statement, deadline, turn) if statement.variables and WORK[turn] else None
+
+
+def _relations(fact: Fact) -> list[Fact]:
+    return [part for each in conjuncts(fact) for part in _relations(each)] if fact.claim.op == "and" else [fact]
+
+
+def _proved(statement: Statement, deadline: Deadline, turn: int) -> Theorem | None:
+    facts = [fact for formula in statement.hypotheses for fact in _relations(assume(formula))]
+    obligations = statement.obligations(Verdict.PROVED, {})
+    goals = [fact.claim for formula in obligations for fact in _relations(assume(formula))]
+    if not all(goal.op in RELATIONS for goal in goals):
+        return None
+    if not turn:
+        point = _example(statement, [fact.claim for fact in facts])
+        if not point or not all(_holds(goal, point, perhaps=True) for goal in goals):
+            return None
+    problem = Problem([fact for fact in facts if fact.claim.op in RELATIONS], goals, deadline)
+    hypotheses, shown = frozenset(statement.hypotheses), {fact.claim: fact for fact in facts}
+
+    def show(formula: Term, unproved: frozenset[Term]) -> Fact:
+        if formula not in shown:
+            if formula in unproved or len(unproved) > MAX_NESTING:
+                raise Stuck("a side condition rests on itself")
+            unproved |= {formula}
+            if formula.op == "and":
+                fact: Fact | None = tautology(formula, [show(part, unproved) for part in formula.args])
+            else:
+                fact = problem.as_written(formula) or problem.prove(formula, WORK[turn], unproved)
+            if not fact:
+                raise Stuck("elimination does not show it")
+            conditions = [show(condition, unproved) for condition in ordered(fact.givens - hypotheses)]
+            shown[formula] = cut(fact, conditions) if conditions else fact
+        return shown[formula]
+
+    proofs = []
+    for formula in obligations:
+        proofs.append(show(formula, frozenset()))
+        if formula.op == "!=" and formula is not statement.goal and formula.variables:
+            problem.learn(proofs[-1])
+    return conclude(statement, Verdict.PROVED, proofs)
+
+
+def _holds(formula: Term, point: dict[Term, arb], perhaps: bool = False) -> bool:
+    if formula.op == "integer":
+        return bool(enclosure(formula.args[0], point).is_integer())
+    signs = signs_of_ball(enclosure(formula.args[0], point) - enclosure(formula.args[1], point))
+    return bool(signs & RELATIONS[formula.op]) if perhaps else not signs & ~RELATIONS[formula.op]
+
+
+@cache
+def _shares(count: int) -> list[list[arb]]:
+    random = Random(count)
+    return [[arb(random.randrange(1, 256) / 256) for _ in range(count)] for _ in range(TRIES)]
+
+
+def _example(statement: Statement, formulas: Sequence[Term]) -> dict[Term, arb] | None:
+    """A point at which the formulas hold, by a few draws within the bounds that stand alone on one side."""
+    ends: dict[tuple[Term, bool], arb] = {}
+    defined: dict[Term, Term] = {}
+    tests = []
+    for formula in formulas:
+        for side, x in enumerate(formula.args if formula.op in RELATIONS else ()):
+            other = formula.args[1 - side]
+            if x.op == "variable" and formula.op == "==" and x not in defined and x.name not in other.variables:
+                defined[x] = other
+                break
+            if x.op == "variable" and formula.op[0] in "<>" and not other.variables:
+                ends[x, (formula.op[0] == ">") != side] = enclosure(other, {})
+        else:
+            tests.append(formula)
+    free = [x for x in map(variable, statement.variables) if x not in defined]
+    for shares in _shares(len(free)):
+        point = {}
+        for x, share in zip(free, shares, strict=True):
+            low, high, far = ends.get((x, True)), ends.get((x, False)), share / (1 - share)
+            if low is None:
+                value = far - 1 if high is None else high - far
+            else:
+                value = low + far if high is None else low + (high - low) * share
+            point[x] = (value.mid() + 0.5).floor() if x.name in statement.integers else value.mid()
+        for x, term in defined.items():
+            point[x] = enclosure(term, point)
+        if all(_holds(formula, point) for formula in tests) and all(point[x].is_finite() for x in defined):
+            return point
+    return None

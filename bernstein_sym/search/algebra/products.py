@@ -1,0 +1,132 @@
+"""Refutes a system by a sum of products of its relations and of squares that is positive, and yet zero."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, combinations_with_replacement, islice
+from math import lcm, prod
+
+from flint import fmpz, fmpz_mat
+
+from ...kernel.logic import remark
+from ...kernel.ratio import Polynomial
+from ...kernel.terms import NULL, POSITIVE
+from .known import Known, Refutation, Space, sum_of
+from .simplex import nonnegative_solution
+from .systems import System
+
+MAX_COLUMNS, MAX_ROWS = 2500, 260
+MAX_COEFFICIENT_BITS = 400
+
+
+def relations_of(system: System) -> tuple[list[Known], list[Known], list[int]]:
+    """What is not negative, what is zero, and the unknowns in them."""
+    used = sorted({i for known in system.others for i in known.degrees})
+    bounds = [side[i].slack for i in used for side in (system.lows, system.highs) if i in side]
+    signed = [known.scaled(known.direction) for known in system.others if known.direction and known.signs != NULL]
+    return [*signed, *bounds], [known for known in system.others if known.signs == NULL], used
+
+
+def monomials(space: Space, used: Sequence[int], degree: int) -> Iterator[Polynomial]:
+    for n in range(degree + 1):
+        for chosen in combinations_with_replacement(used, n):
+            yield prod((space.unknowns[i] for i in chosen), start=space.ring.constant(1))
+
+
+def _degree(known: Known) -> int:
+    return int(known.polynomial.total_degree())
+
+
+def _products(factors: Sequence[Known], degree: int) -> Iterator[Known]:
+    """Those of at most this degree, the fewest factors first."""
+    level = [(known, i) for i, known in enumerate(factors) if _degree(known) <= degree]
+    while level:
+        yield from (known for known, _ in level)
+        longer = (
+            (known * factor, j)
+            for known, i in level
+            for j, factor in enumerate(factors[i:], i)
+            if _degree(known) + _degree(factor) <= degree
+        )
+        level = list(islice(longer, MAX_COLUMNS))
+
+
+def _columns(system: System, degree: int) -> Iterator[Known]:
+    space = system.space
+    signed, zeros, used = relations_of(system)
+    products = [space.free(space.ring.constant(1)), *islice(_products(signed, degree), MAX_COLUMNS)]
+    yield from products
+    for zero in zeros:
+        for monomial in monomials(space, used, degree - _degree(zero)):
+            multiple = space.free(monomial) * zero
+            yield from (multiple, -multiple)
+    for known in products:
+        roots = list(islice(monomials(space, used, (degree - _degree(known)) // 2), MAX_ROWS))
+        yield from (space.free(root) ** 2 * known for root in roots[1:])
+        for first, second in combinations(roots, 2):
+            yield from (space.free(first + side * second) ** 2 * known for side in (1, -1))
+
+
+def absurd_sum(space: Space, terms: Sequence[Known], method: str) -> Refutation | None:
+    """The contradiction in a sum that is positive by its terms, and is no positive number."""
+    total = sum_of(terms)
+    value = space.free(total.polynomial)
+    if total.signs & value.signs:
+        return None
+    refutation = total.against(value)
+    return refutation._replace(fact=lambda: remark(refutation.fact(), method, []))
+
+
+def _usable(columns: Sequence[Sequence[tuple[int, fmpz]]]) -> list[int]:
+    """Leave out the columns with a monomial that no other can cancel."""
+    signed = [[row if entry > 0 else -row for row, entry in column[1:]] for column in columns]
+    kept = list(range(len(columns)))
+    while True:
+        cancelled = {-row for j in kept for row in signed[j]}
+        fewer = [j for j in kept if cancelled.issuperset(signed[j])]
+        if len(fewer) == len(kept):
+            return kept
+        kept = fewer
+
+
+def _vanishing_sum(space: Space, columns: Sequence[Known], limit: int) -> Refutation | None:
+    places: dict[tuple[int, ...], int] = {}
+    sparse, scales = [], []
+    for known in columns:
+        coefficients = known.polynomial.coeffs()
+        scales.append(scale := lcm(*[int(c.q) for c in coefficients]))
+        if max(c.height_bits() for c in coefficients) + scale.bit_length() > MAX_COEFFICIENT_BITS:
+            return None
+        own = [places.setdefault(powers, len(places) + 1) for powers in known.polynomial.monoms()]
+        sparse.append([(0, int(known.signs == POSITIVE)), *zip(own, [(c * scale).p for c in coefficients], strict=True)])
+    space.spend(len(columns) // 3)
+    kept = _usable(sparse)
+    rows = {row: i for i, row in enumerate(sorted({row for j in kept for row, _ in sparse[j]}))}
+    if len(rows) > MAX_ROWS or not any(columns[j].signs == POSITIVE for j in kept):
+        return None
+    matrix = fmpz_mat(len(kept), len(rows))
+    for i, j in enumerate(kept):
+        for row, entry in sparse[j]:
+            matrix[i, rows[row]] = entry
+
+    def may_go_on() -> bool:
+        space.spend(1 + (len(kept) + 8 * len(rows)) * len(rows) // 4000)
+        return space.work < limit
+
+    weights = nonnegative_solution(matrix, may_go_on)
+    terms = [columns[kept[i]].scaled(weight * scales[kept[i]]) for i, weight in sorted((weights or {}).items())]
+    return absurd_sum(space, terms, "products") if terms else None
+
+
+def by_products(system: System, work: int) -> Refutation | None:
+    """First a sum of the relations themselves, then of products of higher and higher degree."""
+    space, limit = system.space, system.space.work + work
+    signed, zeros, _ = relations_of(system)
+    plain = [space.free(space.ring.constant(1)), *signed, *zeros, *(-zero for zero in zeros)]
+    refutation, least = _vanishing_sum(space, plain, limit), max(map(_degree, plain))
+    for degree in range(least, least + 3) if least > 1 else ():
+        most = min(MAX_COLUMNS, limit - space.work)
+        if refutation or most <= 0 or len(columns := list(islice(_columns(system, degree), most))) == most:
+            break
+        refutation = _vanishing_sum(space, columns, limit)
+    return refutation

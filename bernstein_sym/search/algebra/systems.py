@@ -1,0 +1,271 @@
+"""A system of polynomial relations, and the signs that can be read off it at a glance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, reduce
+from operator import mul
+
+from flint import fmpq
+
+from ...kernel.facts import Fact
+from ...kernel.logic import assume, cases
+from ...kernel.ratio import Polynomial
+from ...kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, RELATION_OF, relation
+from ..effort import Stuck
+from ..signs import Shape, shape_of
+from .known import Known, Refutation, Space, at_quotient, claimed, degrees_of, either, parts_of, sum_of
+
+NONZERO = NEGATIVE | POSITIVE
+MAX_EXPANSIONS = 300
+
+
+class Bound:
+    """A number that bounds one unknown, and the distance from it."""
+
+    def __init__(self, space: Space, i: int, known: Known) -> None:
+        self.known, self.slack = known, known.scaled(known.direction)
+        offset = space.unknowns[i] - known.polynomial
+        self.value: fmpq = fmpq(0) if offset.is_zero() else offset.leading_coefficient()
+        self.signs = ANY_SIGN  # of the unknown
+        if known.direction > 0 and self.value >= 0:
+            self.signs = POSITIVE if self.value > 0 else known.signs
+        self._unknown = space.atoms[i], sum_of([known, space.free(offset)]) if self.value else known
+
+    @cached_property
+    def fact(self) -> Fact:
+        """That the unknown has its `signs`."""
+        atom, known = self._unknown
+        return claimed(relation(atom, RELATION_OF[self.signs], 0), known.shape)
+
+
+class System:
+    """Each relation is kept as the sign of a monic polynomial that has no factor of known strict sign."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.lows: dict[int, Bound] = {}
+        self.highs: dict[int, Bound] = {}
+        self.others: list[Known] = []
+        self.refutation: Refutation | None = None
+        self._expansions = 0
+
+    def changed(self, dropped: Sequence[Known] = (), added: Iterable[Known] = ()) -> System:
+        system = System(self.space)
+        system.lows = {i: bound for i, bound in self.lows.items() if bound.known not in dropped}
+        system.highs = {i: bound for i, bound in self.highs.items() if bound.known not in dropped}
+        system.others = [known for known in self.others if known not in dropped]
+        system.refutation = self.refutation
+        for known in sorted(added, key=lambda known: len(known.polynomial)):
+            system.learn(known)
+        return system
+
+    def assuming(self, known: Known) -> System:
+        """With one more relation, in whose light the nonlinear ones are looked at again."""
+        system = self.changed(added=[known])
+        stale = [old for old in self.others if old in system.others and old.polynomial.total_degree() > 1]
+        return system if system.refutation or not stale else system.changed(stale, stale)
+
+    def about(self, i: int) -> list[Known]:
+        bounds = [side[i].known for side in (self.lows, self.highs) if i in side]
+        return bounds + [known for known in self.others if i in known.degrees]
+
+    def point(self, seed: int) -> list[fmpq]:
+        """A point within the bounds."""
+        values = []
+        for i in range(len(self.space.atoms)):
+            share = fmpq((seed * 37 + (i + 1) ** 2 * (seed + 23) ** 2) % 100 + 1, 101)
+            low, high = self.lows.get(i), self.highs.get(i)
+            if low and high:
+                values.append(low.value + (high.value - low.value) * share)
+            else:
+                far = (share / (1 - share)) ** (1 + seed % 2)
+                values.append(low.value + far if low else high.value - far if high else far - 1 / far)
+        return values
+
+    @cached_property
+    def _inside(self) -> list[fmpq]:
+        return self.point(0)
+
+    def learn(self, known: Known) -> None:
+        self.space.work += 1
+        if self.refutation or known.signs == ANY_SIGN or self._decides(known, whole := self._glance(known.polynomial)):
+            return
+        content, factors = self.space.factors(known.polynomial)
+        if len(factors) == 1 and factors[0][1] == 1:
+            known, current = known.scaled(1 / content), self._with_stored(whole.scaled(1 / content))
+            if not self._decides(known, current):
+                self._store(known.both(current))
+            return
+        parts = [(self._with_stored(self._glance(factor)), k) for factor, k in factors]
+        if self._decides(known, reduce(mul, [part**k for part, k in parts]).scaled(content)):
+            return
+        known, open_parts = known.scaled(1 / content), []
+        for part, k in parts:
+            if part.signs & NULL and not known.signs & NULL and (known.signs == NONZERO or (part**k).direction):
+                part = part.both(self._of_factor(known, part, k, NONZERO))  # noqa: PLW2901
+                self._store(part)
+            if (part**k).strict:
+                known = known / part**k
+            else:
+                open_parts.append((part, k))
+        if not open_parts or known.signs == NONZERO:
+            return
+        part, k = open_parts[0]
+        if len(open_parts) == 1 and k > 1:
+            known = self._of_factor(known, part, k, known.signs if k % 2 else NULL)
+        current = part if len(open_parts) == 1 else self._with_stored(self.space.free(known.polynomial))
+        if not self._decides(known, current):
+            self._store(known.both(current))
+
+    def _decides(self, known: Known, current: Known) -> bool:
+        """Whether what is already known contradicts or implies the relation."""
+        if not current.signs & known.signs:
+            self.refutation = known.against(current)
+        return bool(self.refutation) or not current.signs & ~known.signs
+
+    def _of_factor(self, known: Known, factor: Known, k: int, signs: int) -> Known:
+        """The signs of a factor, since with any other the product would have the wrong one."""
+        denial = self.space.assumed(factor.polynomial, ANY_SIGN ^ signs)
+        power = denial**k
+        return self.space.denied(denial, known.against(power * self.space.free(known.polynomial / power.polynomial)))
+
+    def _store(self, known: Known) -> None:
+        polynomial = known.polynomial
+        self.others = [old for old in self.others if old.polynomial != polynomial]
+        if len(polynomial) > 2 or list(known.degrees.values()) != [1] or known.signs in (NULL, NONZERO):
+            self.others.append(known)
+        else:
+            (i,) = known.degrees
+            (self.lows if known.direction > 0 else self.highs)[i] = Bound(self.space, i, known)
+            self.__dict__.pop("_inside", None)
+
+    def _with_stored(self, known: Known) -> Known:
+        for other in self.others:
+            if other.polynomial == known.polynomial:
+                if not other.signs & known.signs:
+                    self.refutation = other.against(known)
+                    return other
+                return other.both(known)
+        return known
+
+    def sign(self, polynomial: Polynomial) -> Known:
+        whole = self._glance(polynomial)
+        if whole.strict or polynomial.is_constant():
+            return whole
+        content, factors = self.space.factors(polynomial)
+        if len(factors) == 1 and factors[0][1] == 1:
+            return self._with_stored(whole.scaled(1 / content)).scaled(content)
+        product: Known = reduce(mul, [self._with_stored(self._glance(f)) ** k for f, k in factors]).scaled(content)
+        return product.both(whole) if product.signs & whole.signs else product
+
+    def _glance(self, polynomial: Polynomial) -> Known:
+        """The sign that the bounds alone give."""
+        if not polynomial.is_constant():
+            self._expansions = MAX_EXPANSIONS
+            if polynomial(*self._inside) > 0:
+                return self._not_negative(polynomial) or self.space.free(polynomial)
+            if opposite := self._not_negative(-polynomial):
+                return -opposite
+        return self.space.free(polynomial)
+
+    def _not_negative(self, polynomial: Polynomial) -> Known | None:
+        if polynomial.is_constant():
+            known = self.space.free(polynomial)
+            return None if known.signs == NEGATIVE else known
+        degrees = degrees_of(polynomial)
+        if min(polynomial.coeffs()) > 0 and (by_terms := self._by_terms(polynomial, degrees)):
+            return by_terms
+        i = next((i for i in degrees if i in self.highs or (i in self.lows and self.lows[i].value)), None)
+        self._expansions -= 1
+        if i is None or self._expansions < 0 or polynomial(*self._inside) < 0:
+            return None
+        low, high = (side[i].slack if i in side else None for side in (self.lows, self.highs))
+        parts = parts_of(polynomial, i)
+        if low and high and len(parts) == 2 and parts[1].is_constant():
+            low, high = (low, None) if parts[1].leading_coefficient() > 0 else (None, high)
+        width = self.space.free(low.polynomial + high.polynomial) if low and high else None
+        found = expansion(self.space, parts, i, (low, high, width), lambda part, _: self._not_negative(part))
+        return found[0] / found[1] if found else None
+
+    def _by_terms(self, polynomial: Polynomial, degrees: dict[int, int]) -> Known | None:
+        """A polynomial with positive coefficients, if each unknown is not negative or has even powers only."""
+        signed = {i: self.lows[i] for i in degrees if i in self.lows and self.lows[i].signs != ANY_SIGN}
+        if len(signed) < len(degrees):
+            strides = polynomial.deflation()[1]
+            if any(strides[i] % 2 for i in degrees if i not in signed):
+                return None
+        vanishing = {i: 0 for i in degrees if i not in signed or signed[i].signs & NULL}
+        signs = POSITIVE | NULL if vanishing and polynomial.subs(vanishing).is_zero() else POSITIVE
+        rests_on = reduce(int.__or__, [bound.known.rests_on for bound in signed.values()], 0)
+
+        def write() -> Shape:
+            return Shape(signs, self.space.term(polynomial), tuple([bound.fact for bound in signed.values()]))
+
+        return Known(polynomial, signs, rests_on, write)
+
+
+Ends = tuple[Known | None, Known | None, Known | None]
+
+
+def coefficients_between(space: Space, parts: Sequence[Polynomial], i: int, ends: Ends) -> list[Polynomial]:
+    """The coefficients in powers of the distance from one end, or in products of those from both."""
+    low, high, _ = ends
+    x, first = space.unknowns[i], low or high
+    if first is None:
+        raise Stuck("the unknown has no bound")
+    offset, slope = first.parts(i)
+    if low and high:
+        far_offset, far_slope = high.parts(i)
+        moved = at_quotient(parts, far_offset * x - offset, slope - far_slope * x)
+    else:
+        moved = at_quotient(parts, x - offset, slope) if low else at_quotient(parts, offset - x, -slope)
+    return parts_of(moved, i)
+
+
+def expansion(
+    space: Space, parts: Sequence[Polynomial], i: int, ends: Ends, sign: Callable[[Polynomial, bool], Known | None]
+) -> tuple[Known, Known] | None:
+    """Write a polynomial in the distances of unknown i from its ends, if `sign` finds no coefficient negative.
+
+    The ends are the distances, which are linear in the unknown, and the positive width between them, or the
+    size of the slope if there is one end. `sign` is told whether a positive coefficient would make the sum
+    positive. Returns the sum, and the power of the width that the polynomial is multiplied by in it.
+    """
+    low, high, width = ends
+    n, terms, outermost = len(parts) - 1, [], []
+    coefficients = coefficients_between(space, parts, i, ends)
+    for k in sorted(range(len(coefficients)), key=lambda k: 0 < k < n):
+        if not coefficients[k].is_zero():
+            powers = [(low, k), (high, n - k)] if low and high else [(low or high, k)]
+            distances = [distance**m for distance, m in powers if distance and m]
+            decisive = all(distance.strict for distance in distances) or bool(low and high and k in (0, n))
+            if not (known := sign(coefficients[k], decisive)):
+                return None
+            terms.append(reduce(mul, distances, known))
+            outermost += [k] if k in (0, n) and known.strict else []
+    total = sum_of(terms)
+    if low and high and width and not total.strict and len(outermost) == 2:
+        total = _positive_between(total, low, high, width, space, i)
+    return total, width**n if width else space.free(space.ring.constant(1))
+
+
+def _positive_between(total: Known, low: Known, high: Known, width: Known, space: Space, i: int) -> Known:
+    """The two distances are not both zero, so a sum with a positive multiple of a power of each is positive."""
+
+    def write() -> Shape:
+        shape = total.shape
+        goal = relation(shape.expression, ">", 0)
+        inside = relation(low.shape.expression, ">", 0)
+        split = either(inside)
+        at_low = shape_of(assume(split.claim.args[1]))
+        # width == high * slope(low) - low * slope(high), and each slope's sign is that of its end.
+        slopes = [space.free(end.parts(i)[1]) for end in (low, high)]
+        beyond = Known(low.polynomial, at_low.signs, 0, lambda: at_low)
+        rest = (sum_of([width, beyond * slopes[1]]) / slopes[0]).shape
+        far = claimed(relation(high.shape.expression, ">", 0), rest, high.shape.facts)
+        branches = [claimed(goal, shape._replace(facts=(*shape.facts, fact))) for fact in (assume(inside), far)]
+        return Shape(POSITIVE, shape.expression, (*shape.facts, cases(goal, split, branches)))
+
+    plain = all(end.parts(i)[1].is_constant() for end in (low, high))
+    return Known(total.polynomial, POSITIVE, total.rests_on | width.rests_on, write) if plain else total
