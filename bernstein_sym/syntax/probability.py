@@ -118,7 +118,9 @@ def _declared(parser: Parser, op: str) -> list[Abbreviation]:
 def _declaration(op: str, families: Iterable[Term]) -> Term:
     def head(family: Term) -> str:
         count = len(family.args) - (op == "random")
-        return f"{family.name}[{', '.join([*'ijk', *(f'i_{k}' for k in range(count))][:count])}]" if count else family.name
+        return (
+            f"{family.name}[{', '.join([*'ijk', *(f'i_{k}' for k in range(count))][:count])}]" if count else family.name
+        )
 
     return Term("declared", (), f"{_KINDS[op]}({', '.join(sorted(set(map(head, families))))})")
 
@@ -342,7 +344,9 @@ def _subgaussian(parser: Parser) -> Term:
     body, proxy = _pair(parser).args
     parser.expect(")")
     lam = fresh("lam", body.variables | proxy.variables)
-    return apply("ForAll", lam, relation(Measure().mean(apply("exp", lam * body)), "<=", apply("exp", lam**2 * proxy / 2)))
+    return apply(
+        "ForAll", lam, relation(Measure().mean(apply("exp", lam * body)), "<=", apply("exp", lam**2 * proxy / 2))
+    )
 
 
 def _bracketed(read: Callable[[Parser], Term]) -> Callable[[Parser], Term]:
@@ -429,7 +433,9 @@ def _chance(term: Term) -> Surface:
         centred = body.args[0].args[0] if body.op == "pow" and body.args[0].op == "add" else body
         if body is (centred - m.mean(centred)) ** 2:
             return Surface("Var", (centred,), sources=sources)
-        return Surface("Prob", body.args, sources=sources) if body.op == "Ind" else Surface("E", (body,), sources=sources)
+        return (
+            Surface("Prob", body.args, sources=sources) if body.op == "Ind" else Surface("E", (body,), sources=sources)
+        )
     if op == "known" and body.op == "Tuple":
         return Surface(op, body.args[:1], sources=(*unpacked(body.args[1]), *sources))
     if op == "independent" and body.op == "Vector":

@@ -37,7 +37,11 @@ def _source(given: Any) -> Term | None:
 
 def _applying(step: Step, values: Mapping[Term, Term], source: Term | None = None) -> moves.Apply:
     scalars = [term for pattern, term in values.items() if pattern.op == "variable"]
-    indices = (index for pattern, term in values.items() for index in _indices([term], pattern.variables if pattern.args else ()))
+    indices = (
+        index
+        for pattern, term in values.items()
+        for index in _indices([term], pattern.variables if pattern.args else ())
+    )
     is_random = source is not None or _is_random(*scalars)
     return moves.Apply(tuple(dict.fromkeys(indices)), is_random, step, tuple(values.items()), source)
 
@@ -164,10 +168,10 @@ def taking(**values: Any) -> Argument:
     return moves.Taking(tuple((plain_name(name).removesuffix("_"), term_of(value)) for name, value in values.items()))
 
 
-def dominated(term: Any, by: Any) -> Argument:
-    """The term is integrable, since its absolute value lies below an integrable one."""
-    terms = term_of(term), term_of(by)
-    return moves.ByLaw(_indices(terms), False, "dominated", terms, "domination")
+def dominated(term: Any, by: Any, *, given: Any = None) -> Argument:
+    """The term is integrable, since its absolute value, or the conditional mean of that, lies below an integrable one."""
+    terms = (*filter(None, [_source(given)]), term_of(term), term_of(by))
+    return moves.ByLaw(_indices(terms), False, "iterated" if terms[2:] else "dominated", terms, "domination")
 
 
 def vanishes(term: Any) -> Argument:

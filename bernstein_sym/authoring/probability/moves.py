@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from ...kernel.facts import Fact
 from ...kernel.logic import remark
 from ...kernel.normal import normal
-from ...kernel.probability.language import PLAIN, Measure, at
+from ...kernel.probability.language import PLAIN, Measure, at, body_at
 from ...kernel.statement import Statement, Theorem
 from ...kernel.terms import OUTCOME, Term, apply, fresh, relation, substitute, unfold
 from ...search.effort import FULL, Stuck
@@ -125,7 +125,7 @@ class Claim(Finding):
         return f"showing {to_text(self.formula)}"
 
     def find(self, scope: Scope, setting: Setting) -> list[Fact]:
-        return [scope.prove(setting.term(scope, self.formula))]
+        return [remark(scope.prove(setting.term(scope, self.formula)), "showing", [])]
 
 
 @dataclass(frozen=True)
@@ -160,6 +160,13 @@ def _measure(scope: Scope, source: Term | None, setting: Setting) -> Term:
     return Measure(x=scope.measures[-1].x).given(setting.term(scope, source)).like if source else PLAIN
 
 
+def _relations(formula: Term, outcome: Term) -> list[Term]:
+    """What a formula says at an outcome, one relation at a time."""
+    if formula.op == "and":
+        return [part for arg in formula.args for part in _relations(arg, outcome)]
+    return _relations(body_at(formula, outcome), outcome) if formula.op == "AlmostSurely" else [formula]
+
+
 @dataclass(frozen=True)
 class Expectation(Finding):
     findings: tuple[Finding, ...]
@@ -177,8 +184,7 @@ class Expectation(Finding):
         inner, _ = scope.inside(_measure(scope, self.source, setting))
         for finding in self.findings:
             inner.learn(*(found := finding.find(inner, setting)))
-        last = found[-1]
-        parts = [inner.prove(part) for part in last.claim.args] if last.claim.op == "and" else [last]
+        parts = [inner.prove(part) for part in _relations(found[-1].claim, inner.measures[-1].x)]
         return [remark(mean_of(scope, inner.surely(part)), "taking expectations", []) for part in parts]
 
 
@@ -205,7 +211,10 @@ class Jensen(Finding):
         for op in (">=", "<="):
             if fact := maybe(inner.prove, relation(at(function, x, value), op, tangent)):
                 return [remark(mean_of(scope, inner.surely(fact)), "Jensen's inequality", [])]
-        raise Stuck("the function is not shown to keep to one side of its tangent", relation(at(function, x, value), ">=", tangent))
+        raise Stuck(
+            "the function is not shown to keep to one side of its tangent",
+            relation(at(function, x, value), ">=", tangent),
+        )
 
 
 def _ends_of_mean(scope: Scope, inner: Scope, value: Term) -> list[Fact]:
@@ -289,7 +298,9 @@ class Chernoff(Bounding):
         return "Chernoff's method"
 
     def bound(self, setting: Setting) -> methods.Bound:
-        return methods.above_indicator(lambda scope, event: methods.chernoff_term(scope, event, setting.term(scope, self.rate)))
+        return methods.above_indicator(
+            lambda scope, event: methods.chernoff_term(scope, event, setting.term(scope, self.rate))
+        )
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,13 @@ def transport(fact: Fact, equation: Fact) -> Sequent:
 
 
 @rule
+def equal_value(term: Term, x: Term, value: Term) -> Sequent:
+    """x == a |- t(x) == t(a),  for a variable x. Unlike `congruence`, this reaches under binders, and avoids capture."""
+    require(x.op == "variable", "equal_value: only a variable takes a term")
+    return (apply("==", x, value),), apply("==", term, at(term, x, value))
+
+
+@rule
 def generalise(goal: Term, x: Term, fact: Fact) -> Sequent:
     """If  G, integer(x), x >= a, x <= b |- P(x),  then  G |- ForAll(P(i), (i, a, b));  over the reals, without those.
 

@@ -186,7 +186,10 @@ def _known_over(op: str, m: Measure, i: Term, low: Term, high: Term, t: Term, g:
 MEASURE_LAWS: dict[str, Callable[..., Sequent]] = {
     **{f"equal {op}": partial(_equal, op) for op in ("Expect", "integrable", "bounded")},
     **{f"copy {op}": partial(_copy, op) for op in ("Expect", "integrable", "bounded", "AlmostSurely")},
-    "identical": lambda m, s, t: ((m.bind("identical", apply("Tuple", s, t)),), m.bind("identical", apply("Tuple", t, s))),
+    "identical": lambda m, s, t: (
+        (m.bind("identical", apply("Tuple", s, t)),),
+        m.bind("identical", apply("Tuple", t, s)),
+    ),
     "constant": _constant,
     "all at once": _all_at_once,
     "linear": _linear,
@@ -206,6 +209,7 @@ MEASURE_LAWS: dict[str, Callable[..., Sequent]] = {
     "known member": _known_member,
     "known entry": _known_entry,
     **{f"known {op}": partial(_known_over, op) for op in OVER_INDICES},
+    "known equal": lambda m, s, t, g: ((m.surely(relation(s, "==", t)), m.known(s, g)), m.known(t, g)),
     "known through": lambda m, t, h, g: ((m.known(t, h), m.known(h, g)), m.known(t, g)),
 }
 
@@ -224,6 +228,13 @@ def _fixed(m: Measure, g: Term, t: Term) -> Sequent:
 def _moment_of_mean(m: Measure, g: Term, t: Term, order: Term) -> Sequent:
     """E[t | g] has each moment that t has."""
     return (m.moment(t, _order_of(order)),), m.moment(m.given(g).mean(t), _order_of(order))
+
+
+def _iterated(m: Measure, g: Term, t: Term, u: Term) -> Sequent:
+    """If E[|t| | g] exists and lies below an integrable term, almost surely, then t is integrable (Tonelli)."""
+    inner = m.given(g)
+    below = relation(inner.mean(apply("Abs", t)), "<=", u)
+    return (m.surely(inner.integrable(t)), m.surely(below), m.integrable(u)), m.integrable(t)
 
 
 def _nested(m: Measure, g: Term, t: Term, h: Term) -> Sequent:
@@ -267,6 +278,7 @@ CONDITIONING_LAWS: dict[str, Callable[..., Sequent]] = {
     "known mean": lambda m, g, t: ((), m.known(m.given(g).mean(t), g)),
     "moment of mean": _moment_of_mean,
     "tower": lambda m, g, t: ((m.integrable(t),), relation(m.mean(m.given(g).mean(t)), "==", m.mean(t))),
+    "iterated": _iterated,
     "nested tower": _nested,
     "irrelevant": _irrelevant,
     "functions given": _functions_given,

@@ -24,11 +24,10 @@ from ...kernel.terms import (
     relation,
     transform,
 )
-
 from ..effort import ROUTINE, Stuck
 from .equations import by_algebra
 from .expansion import expanded, expanded_fact, parts_of
-from .instances import range_of, same_range
+from .instances import range_of, same_range, take_instances
 from .reals import atoms, by_reals, is_elementary
 from .scope import LIGHT, Scope, maybe, over, restated, same_measure, under
 
@@ -42,7 +41,11 @@ def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence
     if target.op in ("==", "<=", ">=") and (form := maybe(normal, difference(target))) and form.constant == 0:
         fact = scope.close(by_algebra(target))
     else:
-        known = [fact for fact in (*scope.facts.values(), *extra) if is_elementary(fact.claim) and fact.claim.op != "and"]
+        if target is not goal:
+            take_instances(scope, target)
+        known = [
+            fact for fact in (*scope.facts.values(), *extra) if is_elementary(fact.claim) and fact.claim.op != "and"
+        ]
         facts = [expanded_fact(scope, fact, light) for fact in known]
         indicators = [atom for formula in (target, *(f.claim for f in facts)) for atom in atoms(formula, True)]
         facts += [f for atom in dict.fromkeys(indicators) if atom.op == "Ind" for f in _indicator_range(scope, atom)]
@@ -143,7 +146,9 @@ def _factorwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
     if large.op != "Product" or not same_range(r, large):
         return None
     _, r = scope.among(small)
-    return finish(scope, goal, scope.close(over(r, "order of products", body_at(small, r.i), body_at(large, r.i)), effort))
+    return finish(
+        scope, goal, scope.close(over(r, "order of products", body_at(small, r.i), body_at(large, r.i)), effort)
+    )
 
 
 def _by_events(scope: Scope, goal: Term, effort: int) -> Fact | None:
@@ -152,6 +157,8 @@ def _by_events(scope: Scope, goal: Term, effort: int) -> Fact | None:
     if not found:
         return None
     indicator = min(found, key=lambda atom: not _is_decided(scope, atom.args[0]))
+    while nested := [atom for atom in atoms(indicator.args[0], True) if atom.op == "Ind"]:
+        indicator = nested[0]
     event = indicator.args[0]
     values = [law("Ind of true", (event,)), law("Ind of false", (event,))]
     guards = [event, negation(event)]
@@ -173,7 +180,9 @@ def _is_decided(scope: Scope, event: Term) -> bool:
 
 def _is_false(formula: Term) -> bool:
     value = normal(difference(formula)).constant
-    return value is not None and not RELATIONS[formula.op] & (POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL)
+    return value is not None and not RELATIONS[formula.op] & (
+        POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+    )
 
 
 def is_probability(atom: Term) -> bool:
@@ -212,11 +221,26 @@ def _has_sign(atom: Term) -> bool:
     return atom.op in ("Sum", "Expect") and _is_evidently_nonnegative(body_at(atom, atom.args[0]))
 
 
+def _sign_of_terms(scope: Scope, total: Term) -> Fact | None:
+    if (key := ("sign", total)) not in scope.memo:
+        scope.memo[key] = None
+        found = (maybe(_termwise, scope, relation(total, op, 0), LIGHT) for op in (">", ">="))
+        scope.memo[key] = next(filter(None, found), None)
+    return known if isinstance(known := scope.memo[key], Fact) else None
+
+
+def _symbols(formula: Term) -> set[object]:
+    return {*formula.variables, *atoms(formula)}
+
+
 def _signs(scope: Scope, goal: Term) -> Iterator[Fact | None]:
     """What is evident of the goal's sums, means and maxima."""
-    for atom in atoms(goal):
+    bounds = [fact.claim for fact in scope.of_kind(*RELATIONS) if _symbols(fact.claim) & _symbols(goal)]
+    for atom in atoms(apply("and", goal, *bounds)):
         if _has_sign(atom) and goal is not relation(atom, ">=", 0):
             yield maybe(scope.prove, relation(atom, ">=", 0), ROUTINE)
+        if atom.op == "Sum" and atom in atoms(goal) and goal.args[:1] != (atom,) and not _has_sign(atom):
+            yield _sign_of_terms(scope, atom)
         if is_probability(atom) and goal is not relation(atom, "<=", 1):
             yield maybe(scope.prove, relation(atom, "<=", 1), ROUTINE)
         for r in scope.ranges if atom.op == "MaxOver" else ():
@@ -236,7 +260,7 @@ def _with_signs(scope: Scope, goal: Term, effort: int, extra: Sequence[Fact] = (
 def _by_sums(scope: Scope, goal: Term, effort: int) -> Fact | None:
     """Add up what is known of every term, and bound a term by a sum of nonnegative ones."""
     facts: list[Fact | None] = []
-    everywhere = (goal, *(fact.claim for fact in scope.of_kind(*RELATIONS)))
+    everywhere = (goal, *(expanded_fact(scope, fact).claim for fact in scope.of_kind(*RELATIONS)))
     sums = [atom for atom in dict.fromkeys(a for formula in everywhere for a in atoms(formula)) if atom.op == "Sum"]
     for fact in scope.of_kind("ForAll"):
         if fact.claim.args[1].op in ("<=", "==", ">=") and any(same_range(range_of(atom), fact.claim) for atom in sums):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel.facts import Fact
+from ...kernel.logic import cut
 from ...kernel.probability.binding import canonical
 from ...kernel.probability.language import (
     Measure,
@@ -15,13 +16,14 @@ from ...kernel.probability.language import (
     source_at,
     unpacked,
 )
-from ...kernel.terms import BINDERS, OUTCOME, OVER_INDICES, Term, fresh, transform
-
+from ...kernel.terms import BINDERS, OUTCOME, OVER_INDICES, Term, fresh, relation, transform
 from ..effort import Stuck
+from .equations import flipped
+from .expansion import by_ends
 from .instances import range_of, same_range, uses
-from .scope import LIGHT, Scope, maybe, same_measure, under
+from .scope import LIGHT, Scope, maybe, restated, same_measure, under
 
-MAX_DETOURS = 4  # how many functions of functions are followed
+MAX_DETOURS = 8  # how many functions of functions are followed
 
 
 def _first(scope: Scope, goal: Term, laws: Iterator[Fact]) -> Fact:
@@ -55,9 +57,20 @@ def _ways_to_know(scope: Scope, m: Measure, term: Term, source: Term) -> Iterato
         yield under(m, "known member", canonical(source), canonical(term))
     parts = _random_parts(m, term, source)
     holes = {part: fresh(f"part{place}", term.variables) for place, part in enumerate(parts)}
-    function = transform(term, holes.get)
+    function = transform(term, lambda part: part if m.is_constant(part) else holes.get(part))
     if m.is_constant(function):
         yield under(m, "known function", source, function, *(item for part in parts for item in (holes[part], part)))
+    if (
+        term.op in ("Sum", "Product")
+        and (last := maybe(by_ends, scope, canonical(term)))
+        and m.is_constant(*last.givens)
+    ):
+        inner, _ = scope.inside(m.like)
+        law = under(m, "known equal", *last.claim.args[::-1], source)
+        yield cut(
+            law,
+            [restated(inner.surely(flipped(last)), m.surely(relation(last.claim.args[1], "==", last.claim.args[0])))],
+        )
     if term.op in OVER_INDICES and len(term.args) == 4 and m.is_constant(*term.args[2:]):
         i = fresh(term.args[0].name, scope.names | term.variables | source.variables)
         yield under(m, f"known {term.op}", i, *term.args[2:], body_at(term, i), source)
@@ -86,7 +99,7 @@ def _ways_to_know(scope: Scope, m: Measure, term: Term, source: Term) -> Iterato
 def show_known(scope: Scope, goal: Term) -> Fact:
     m = Measure(goal, fresh(OUTCOME.name, scope.names | goal.variables))
     term, source = body_at(goal, m.x).args
-    depth = sum(isinstance(key, tuple) and key[0] == "known" and key[1] is term for key in scope.work.busy)
+    depth = sum(isinstance(key, tuple) and key[0] == "known" for key in scope.work.busy)
     if depth >= MAX_DETOURS:
         raise Stuck("a subgoal is not shown", goal)
     scope.work.busy.add(key := ("known", term, source))

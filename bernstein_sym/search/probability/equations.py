@@ -7,7 +7,6 @@ from ...kernel.facts import Fact
 from ...kernel.logic import assume, congruence, cut, instantiate, tautology
 from ...kernel.probability.binding import canonical
 from ...kernel.terms import Term, difference, relation, total, variable
-
 from .scope import restated
 
 
@@ -48,5 +47,9 @@ def chained(first: Fact, *rest: Fact) -> Fact:
             continue
         link = fact if canonical(fact.claim.args[0]) is canonical(middle) else flipped(fact)
         link = restated(link, equal(middle, right := link.claim.args[1]))
-        first = link if left is middle else cut(instantiate(_TRANSITIVE, (_a, _b, _c), (left, middle, right)), [first, link])
+        first = (
+            link
+            if left is middle
+            else cut(instantiate(_TRANSITIVE, (_a, _b, _c), (left, middle, right)), [first, link])
+        )
     return first

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from ...kernel.facts import Fact
 from ...kernel.functions import rational
@@ -11,7 +12,6 @@ from ...kernel.probability.binding import canonical
 from ...kernel.probability.language import Measure, body_at, is_conditional, source_at
 from ...kernel.probability.moments import WEIGHTS, moment, weight_of, weights_from
 from ...kernel.terms import BINDERS, RELATIONS, ZERO, Term, apply, difference, fresh, relation, subterms, total
-
 from ..effort import ROUTINE, Stuck
 from .equations import by_algebra, chained, equal, flipped
 from .expansion import expanded, expanded_fact, parts_of, taken_apart
@@ -40,11 +40,23 @@ def _solved(formula: Term, atom: Term, upper: bool) -> Iterator[Term]:
                 yield normal(atom - form.term / slope).term
 
 
+def _guesses(scope: Scope, m: Measure, part: Term, upper: bool) -> Iterator[Term]:
+    take_instances(scope, part)
+    for fact in list(scope.facts.values()):
+        if is_elementary(fact.claim) and not m.is_constant(fact.claim):
+            yield from _solved(expanded_fact(scope, fact, light=True).claim, part, upper)
+
+
 def _bound(scope: Scope, m: Measure, term: Term, upper: bool, seen: tuple[Term, ...] = ()) -> Term | None:
     """A guess at a constant above, or below, the term."""
     if m.is_constant(term):
         return term
     parts = parts_of(term, lambda atom: not m.is_constant(atom))
+    for coefficient, part in parts.terms[:1] if parts.terms[1:] else ():  # a fact may bound the whole combination
+        sign = normal(coefficient).constant
+        for guess in _guesses(scope, m, part, upper == (sign > 0)) if sign else ():
+            if m.is_constant(whole := normal(term + coefficient * (guess - part)).term):
+                return whole
     bounds = [parts.constant]
     for coefficient, part in parts.terms:
         if maybe(scope.prove, relation(coefficient, ">=", 0), LIGHT):
@@ -64,12 +76,9 @@ def _bound_of_part(scope: Scope, m: Measure, part: Term, upper: bool, seen: tupl
         return None
     if not upper and (part.op in ("Abs", "exp") or (part.op == "pow" and _is_even(part))):
         return ZERO
-    take_instances(scope, part)
-    for fact in list(scope.facts.values()):
-        if is_elementary(fact.claim) and not m.is_constant(fact.claim):
-            for guess in _solved(expanded_fact(scope, fact, light=True).claim, part, upper):
-                if bound := _bound(scope, m, guess, upper, (*seen, part)):
-                    return bound
+    for guess in _guesses(scope, m, part, upper):
+        if bound := _bound(scope, m, guess, upper, (*seen, part)):
+            return bound
     if part.op == "Sum":
         inner, r = scope.among(part)
         bound = _bound(inner, m, expanded(inner, body_at(part, r.i), light=True).claim.args[1], upper, seen)
@@ -90,7 +99,9 @@ def _by_bounds(scope: Scope, inner: Scope, m: Measure, part: Term) -> Fact | Non
         return None
     effort = ROUTINE if any(atom.op == "Sum" for atom in atoms(body)) else LIGHT
     if part.op == "exp":
-        return scope.using(under(m, "bounded exp", body, high), inner.surely(inner.prove(relation(body, "<=", high), effort)))
+        return scope.using(
+            under(m, "bounded exp", body, high), inner.surely(inner.prove(relation(body, "<=", high), effort))
+        )
     if (low := _bound(inner, m, tidy, False)) is None:
         return None
     bounds = [inner.prove(relation(body, ">=", low), effort), inner.prove(relation(body, "<=", high), effort)]
@@ -110,7 +121,12 @@ def _by_structure(scope: Scope, m: Measure, part: Term) -> Fact | None:
 
 
 def _stated(scope: Scope, m: Measure) -> list[Fact]:
-    return [fact for fact in scope.of_kind(*WEIGHTS) if same_measure(m, fact.claim) and m.is_constant(fact.claim)]
+    key = ("stated", m, len(scope.facts))
+    if key not in scope.memo:
+        known = [fact for fact in scope.of_kind(*WEIGHTS) if m.is_constant(fact.claim)]
+        lifted = (maybe(scope.lifted, fact, m) for fact in known if not is_conditional(fact.claim))
+        scope.memo[key] = [*(fact for fact in known if same_measure(m, fact.claim)), *filter(None, lifted)]
+    return list(cast("list[Fact]", scope.memo[key]))
 
 
 def _by_shape(scope: Scope, inner: Scope, m: Measure, op: str, body: Term, facts: list[Fact]) -> Fact | None:
@@ -131,7 +147,7 @@ def _by_shape(scope: Scope, inner: Scope, m: Measure, op: str, body: Term, facts
         if part.op not in (*BINDERS, "random", "entry"):
             for arg in part.args:
                 gather(arg)
-        if is_enough() or weight(part) == 0 or part.op in ("add", "neg", "mul"):
+        if is_enough() or weight(part) == 0 or part.op in ("neg", "mul"):
             return
         key = ("moment", m, part)
         if key not in scope.memo:
@@ -158,7 +174,13 @@ def _in_standard_form(scope: Scope, inner: Scope, m: Measure, fact: Fact) -> Fac
     body = body_at(fact.claim, m.x)
     equation, parts = taken_apart(inner, body, m.x)
     if len(parts.terms) != 1:
-        return _carried(scope, inner, m, fact, chained(equation, inner.close(by_algebra(equal(parts.term, normal(parts.term).term)))))
+        return _carried(
+            scope,
+            inner,
+            m,
+            fact,
+            chained(equation, inner.close(by_algebra(equal(parts.term, normal(parts.term).term)))),
+        )
     (coefficient, part), whole = parts.terms[0], _carried(scope, inner, m, fact, equation)
     scaled = (parts.term - parts.constant) / coefficient
     shown = moment(m.bind(fact.claim.op, scaled), m.x, [whole])

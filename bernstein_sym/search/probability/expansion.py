@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ...kernel.algebra import combine
 from ...kernel.facts import Fact
 from ...kernel.laws import law
 from ...kernel.logic import congruence
@@ -12,8 +13,7 @@ from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical, restate, transport
 from ...kernel.probability.language import Measure, Range, at, body_at, is_conditional, source_at
 from ...kernel.ratio import Ratio
-from ...kernel.terms import ONE, OUTCOME, ZERO, Term, apply, fresh, product, relation, total
-
+from ...kernel.terms import ONE, OUTCOME, ZERO, Term, apply, fresh, number, product, total
 from .equations import by_algebra, chained, conjunct, equal, flipped, itself
 from .instances import as_copy, copies, instance_at, same_range, take_instances
 from .reals import atoms
@@ -48,9 +48,11 @@ def _of_atom(scope: Scope, atom: Term, light: bool) -> Fact | None:
     fact = scope.recall(key)
     if fact is None:
         scope.work.busy.add(key)
+        scope.work.expanding += 1
         try:
             fact = _rewritten(scope, atom, light)
         finally:
+            scope.work.expanding -= 1
             scope.work.busy.discard(key)
         if fact and not any(map(_may_expand, atoms(fact.claim.args[1]))):
             scope.keep(key, fact)
@@ -72,7 +74,14 @@ def _rewritten(scope: Scope, atom: Term, light: bool) -> Fact | None:
     if step is None and not light and atom.op in _STEPS:
         take_instances(scope, atom)
         steps = (maybe(method, scope, atom) for method in _STEPS[atom.op])
-        step = next((fact for fact in steps if fact and canonical(fact.claim.args[1]) is not atom), None)
+        step = next(
+            (
+                fact
+                for fact in steps
+                if fact and canonical(fact.claim.args[0]) is atom is not canonical(fact.claim.args[1])
+            ),
+            None,
+        )
     if step is None:
         return None
     return chained(restated(step, equal(atom, step.claim.args[1])), expanded(scope, step.claim.args[1], light))
@@ -119,7 +128,10 @@ def parts_of(term: Term, moves: Callable[[Term], bool]) -> Parts:
         groups.setdefault(own, {})[tuple(n - k for n, k in zip(exponents, own, strict=True))] = coefficient
     ring = form.top.context()
     pairs = [
-        (Ratio(form.atoms, ring.from_dict(rest), form.bottom / below).term, Ratio(form.atoms, ring.from_dict({own: 1}), below).term)
+        (
+            Ratio(form.atoms, ring.from_dict(rest), form.bottom / below).term,
+            Ratio(form.atoms, ring.from_dict({own: 1}), below).term,
+        )
         for own, rest in sorted(groups.items())
     ]
     return Parts(next((c for c, t in pairs if t is ONE), ZERO), tuple(pair for pair in pairs if pair[1] is not ONE))
@@ -135,15 +147,37 @@ def _split_exponentials(term: Term, x: Term) -> Iterator[Fact]:
                 yield by_algebra(equal(atom, apply("exp", c) * apply("exp", t)), law("exp of sum", (c, ONE, t, ONE)))
 
 
+def _merged_exponentials(parts: Parts) -> Iterator[Fact]:
+    """exp(s)*exp(t)**2 == exp(s + 2*t),  in each part."""
+    for _, part in parts.terms:
+        form = normal(part)
+        if len(form.top) == len(form.bottom) == 1:
+            powers = zip(form.atoms, form.top.degrees(), form.bottom.degrees(), strict=True)
+            terms = [t for atom, up, down in powers if atom.op == "exp" for t in (atom.args[0], number(up - down))]
+            if terms[2:] or (terms and terms[1] is not ONE):
+                merged = law("exp of sum", terms)
+                whole, factors = merged.claim.args
+                rest = normal(part / factors).term
+                yield combine(equal(part, rest * whole), -rest * (whole - factors), [merged])
+
+
 def taken_apart(scope: Scope, body: Term, x: Term) -> tuple[Fact, Parts]:
     """body == its parts, in a scope inside the binder of x."""
     steps = [expanded(scope, body, light=body.op == "Ind")]
-    if splits := list(_split_exponentials(steps[0].claim.args[1], x)):
-        tidy = normal(steps[0].claim.args[1]).term
-        steps += [by_algebra(equal(steps[0].claim.args[1], tidy)), congruence(tidy, splits)]
-    last = steps[-1].claim.args[1]
-    parts = parts_of(last, lambda atom: x.name in atom.variables)
-    return scope.close(chained(*steps, by_algebra(equal(last, parts.term)))), parts
+
+    def current() -> Term:
+        return steps[-1].claim.args[1]
+
+    def parts() -> Parts:
+        return parts_of(current(), lambda atom: x.name in atom.variables)
+
+    if merges := list(_merged_exponentials(found := parts())):
+        steps += [by_algebra(equal(current(), found.term)), congruence(found.term, merges)]
+    if splits := list(_split_exponentials(current(), x)):
+        tidy = normal(current()).term
+        steps += [by_algebra(equal(current(), tidy)), congruence(tidy, splits)]
+    found = parts() if steps[1:] else found
+    return scope.close(chained(*steps, by_algebra(equal(current(), found.term)))), found
 
 
 def _is_one_part(parts: Parts) -> bool:
@@ -208,9 +242,12 @@ def _tower(scope: Scope, atom: Term) -> Fact | None:
     for factor in factors:
         scope.prove(m.known(factor, source), LIGHT)
     tower = scope.close(under(m, "tower", source, whole))
-    if len(factors) == 1:
+    if canonical(tower.claim.args[0]) is atom:
         return tower
-    return chained(scope.close(under(m, "equal Expect", product(factors), m.given(source).mean(whole))), tower)
+    inner, _ = scope.inside(atom)
+    left, right = (expanded(inner, side) for side in (product(factors), m.given(source).mean(whole)))
+    same = inner.close(chained(left, by_algebra(equal(left.claim.args[1], right.claim.args[1])), flipped(right)))
+    return chained(scope.using(under(m, "equal Expect", *same.claim.args), inner.surely(same)), tower)
 
 
 def _mean_by_independence(scope: Scope, atom: Term) -> Fact | None:
@@ -252,7 +289,7 @@ def _range(atom: Term) -> tuple[Range, Term]:
     return r, body_at(atom, r.i)
 
 
-def _by_ends(scope: Scope, atom: Term) -> Fact | None:
+def by_ends(scope: Scope, atom: Term) -> Fact | None:
     """Write out a short sum or product, and split the last term off one that ends at k + 1."""
     r, body = _range(atom)
     steps = normal(r.high - r.low).constant
@@ -309,8 +346,8 @@ def _product_of_exponentials(_: Scope, atom: Term) -> Fact | None:
 
 
 _STEPS: dict[str, tuple[Callable[[Scope, Term], Fact | None], ...]] = {
-    "Expect": (_mean_by_linearity, _mean_of_sum, _mean_of_copy, _tower, _mean_by_independence, _mean_given_own_part),
-    "Sum": (_by_ends, _sum_by_linearity, _picked),
-    "Product": (_by_ends, _product_of_exponentials, _tidied),
+    "Expect": (_tower, _mean_by_linearity, _mean_of_sum, _mean_of_copy, _mean_by_independence, _mean_given_own_part),
+    "Sum": (by_ends, _sum_by_linearity, _picked),
+    "Product": (by_ends, _product_of_exponentials, _tidied),
     "MaxOver": (_tidied,),
 }

@@ -6,18 +6,18 @@ from collections.abc import Callable
 
 from ...kernel.facts import Fact
 from ...kernel.logic import assume, cases, cut, tautology
-from ...kernel.probability.binding import canonical
-from ...kernel.probability.language import as_implication
+from ...kernel.normal import normal
+from ...kernel.probability.binding import canonical, equal_value, transport
+from ...kernel.probability.language import PLAIN, Measure, as_implication, is_conditional
 from ...kernel.probability.sums import declaration
 from ...kernel.terms import FALSE, RELATIONS, Term, apply
-
 from ..effort import ROUTINE, Stuck
 from .comparison import by_facts, show_relation
 from .dependence import show_identical, show_independent, show_known
 from .existence import show_moment
-from .instances import take_instances
+from .instances import instance_at, take_instances
 from .reals import atoms, is_elementary
-from .scope import LIGHT, Scope, denial, maybe, restated
+from .scope import LIGHT, Scope, denial, maybe, restated, under
 
 Show = Callable[[Scope, Term], Fact]
 PROPERTIES: dict[str, Show] = {
@@ -89,6 +89,52 @@ def _by_alternatives(scope: Scope, goal: Term, effort: int) -> Fact | None:
         scope.work.busy.difference_update(keys)
 
 
+def _at_some_place(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """What is known at each index and outcome may bound a parameter, as Abs(X[i]) <= b shows b >= 0."""
+    bearing = [fact for fact in scope.of_kind("ForAll", "AlmostSurely") if fact.claim.variables & goal.variables]
+    if effort == LIGHT or not bearing or goal.op not in RELATIONS or atoms(goal) or scope.measures:
+        return None
+    inner, m = scope.inside(PLAIN)
+    for fact in bearing:
+        if (
+            fact.claim.op == "ForAll"
+            and fact.claim.args[2:]
+            and (first := maybe(instance_at, inner, fact, fact.claim.args[2]))
+        ):
+            inner.absorb(first)
+    return scope.using(under(m, "constant", goal), inner.surely(by_facts(inner, goal, effort, True)))
+
+
+def _from_plain_measure(scope: Scope, goal: Term) -> Fact | None:
+    """A conditional property, asked for under a conditional measure, holds there if it holds almost surely."""
+    m = next((m for m in scope.measures if is_conditional(m.like) and goal.args[2:] == (m.x,)), None)
+    if m is None or not is_conditional(goal):
+        return None
+    return scope.here(scope.prove(Measure(x=m.x).surely(goal), ROUTINE), m)
+
+
+def _at_equal_value(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """Put a variable's value for it inside the goal's sums and means."""
+    for fact in scope.of_kind("=="):
+        x, value = fact.claim.args
+        if (
+            x.op == "variable"
+            and x.name not in value.variables
+            and any(x.name in atom.variables for atom in atoms(goal))
+        ):
+            equation = cut(equal_value(goal, x, value), [fact])
+            return transport(scope.prove(equation.claim.args[1], effort), equation)
+    return None
+
+
+def _impossible(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    return cases(goal, scope.prove(FALSE, LIGHT), []) if goal is not FALSE and effort > LIGHT else None
+
+
+def _is_empty(goal: Term) -> bool:
+    return bool(goal.op == "ForAll" and goal.args[2:] and (normal(goal.args[3] - goal.args[2]).constant or 0) < 0)
+
+
 def _disjunction(scope: Scope, goal: Term, effort: int) -> Fact:
     if is_elementary(goal) and (fact := maybe(by_facts, scope, goal, ROUTINE, True)):
         return fact
@@ -111,6 +157,10 @@ def _show(scope: Scope, goal: Term, effort: int) -> Fact:
         return _by_contradiction(scope, goal, effort)
     if op == "not" and denial(goal.args[0]) is not goal:
         return tautology(goal, [scope.prove(denial(goal.args[0]), effort)])
+    if fact := maybe(_from_plain_measure, scope, goal):
+        return fact
+    if _is_empty(goal):
+        return scope.for_all(goal, lambda inner, body: cases(body, by_facts(inner, FALSE, ROUTINE, True), []))
     if op in ("ForAll", "AlmostSurely"):
         return scope.for_all(goal, lambda inner, body: inner.prove(body, effort))
     if op in PROPERTIES:
@@ -126,6 +176,7 @@ def show(scope: Scope, goal: Term, effort: int) -> Fact:
     try:
         return _show(scope, goal, effort)
     except Stuck:
-        if fact := maybe(_by_alternatives, scope, goal, effort):
-            return fact
+        for last_resort in (_at_equal_value, _by_alternatives, _at_some_place, _impossible):
+            if fact := maybe(last_resort, scope, goal, effort):
+                return fact
         raise

@@ -20,7 +20,6 @@ from ...kernel.probability.language import (
 )
 from ...kernel.probability.sums import real_instance
 from ...kernel.terms import BINDERS, OUTCOME, Term, fresh, transform
-
 from ..effort import ROUTINE
 from .scope import LIGHT, Scope, maybe, over, restated, under
 
@@ -30,7 +29,9 @@ Use = tuple[str, int, Term]  # a family's name, the place of an index, and the i
 @lru_cache(maxsize=1 << 14)
 def uses(term: Term) -> tuple[Use, ...]:
     """The indices at which a term reads its families, without those that use a variable that it binds."""
-    found = [(term.name, k, arg) for k, arg in enumerate(term.args)][term.op == "random" :] if term.op in FAMILIES else []
+    found = (
+        [(term.name, k, arg) for k, arg in enumerate(term.args)][term.op == "random" :] if term.op in FAMILIES else []
+    )
     for place, arg in enumerate(term.args):
         bound = term.args[0].name if term.op in BINDERS and place == 1 else ""
         found += [use for use in uses(arg) if bound not in use[2].variables]
@@ -110,7 +111,13 @@ def as_copy(m: Measure, body: Term, originals: Sequence[Term], copies: Sequence[
     """The terms of a `copy` law, if the body is a function of the originals and of nothing else that is random."""
     holes = [fresh(f"copy{place}", body.variables) for place in range(len(originals))]
     table = {canonical(original): hole for original, hole in zip(originals, holes, strict=True)}
-    function = transform(body, lambda part: part if m.is_constant(part) else table.get(canonical(part)))
+    names = frozenset[str]().union(*(original.variables for original in originals))
+
+    def change(part: Term) -> Term | None:
+        hidden = part.op in BINDERS and part.args[0].name in names
+        return part if m.is_constant(part) else table.get(canonical(part), part if hidden else None)
+
+    function = transform(body, change)
     if len(originals) != len(copies) or function is body or not m.is_constant(function):
         return None
     return [function, *(term for triple in zip(holes, originals, copies, strict=True) for term in triple)]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel import logic
+from ...kernel.algebra import whole as whole_number
 from ...kernel.domain import conditions
 from ...kernel.facts import Fact
 from ...kernel.functions import exp
@@ -104,8 +105,12 @@ def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
         chances = counts.with_args((counts.args[0], m.mean(counts.args[1]), *counts.args[2:]))
     else:
         return None
+    fact = inner.prove(relation(apply("Ind", bad), "<=", counts))
     op, counts, chances = ("<=", counts, chances) if wanted > 0 else (">=", 1 - counts, 1 - chances)
-    mean = mean_of(scope, inner.surely(inner.prove(relation(apply("Ind", event), op, counts))))
+    if wanted <= 0:
+        opposite = inner.prove(equal(apply("Ind", event), 1 - apply("Ind", bad)))
+        fact = finish(inner, relation(apply("Ind", event), op, counts), fact, opposite)
+    mean = mean_of(scope, inner.surely(fact))
     return finish(scope, relation(atom, op, chances), mean)
 
 
@@ -125,7 +130,9 @@ def on_event(good: Callable[[Scope], Term], show: Show) -> Bound:
             return here.prove(goal)
 
         mean = mean_of(scope, inner.surely(inner.by_cases(goal, [event, denial(event)], case)))
-        return finish(scope, relation(atom, ">=", m.mean(sure)) if wanted < 0 else relation(atom, "<=", 1 - m.mean(sure)), mean)
+        return finish(
+            scope, relation(atom, ">=", m.mean(sure)) if wanted < 0 else relation(atom, "<=", 1 - m.mean(sure)), mean
+        )
 
     return bound
 
@@ -161,7 +168,7 @@ def by_induction(scope: Scope, goal: Term, base: Show, step: Show) -> list[Fact]
         def show_all(inner: Scope, both: Term) -> Fact:
             if earlier:
                 reached = inner.prove(relation(k, "<=", r.high))
-                inner.learn(inner.prove(apply("integer", k)), logic.tautology(formula.args[1], [logic.assume(formula), reached]))
+                inner.learn(logic.tautology(formula.args[1], [logic.assume(formula), reached]))
             last = show(inner, both.args[-1])
             defined = [maybe(inner.prove, part, ROUTINE) or show(inner, part) for part in both.args[:-1]]
             return conjunction(both, [*defined, last])
@@ -170,6 +177,11 @@ def by_induction(scope: Scope, goal: Term, base: Show, step: Show) -> list[Fact]
 
     first = supposing(scope, at(formula, k, r.low), 1, whole(base, False))
     ranged = scope.given(apply("integer", k - r.low), relation(k, ">=", r.low), formula)
+    ranged.learn(
+        whole_number(
+            k, k - r.low + r.low, [logic.assume(apply("integer", k - r.low)), scope.prove(apply("integer", r.low))]
+        )
+    )
     following = supposing(ranged, at(formula, k, k + 1), 1, whole(step, True))
     fact = each.close(logic.induction(formula, k, r.low, first, following))
     parts = [logic.tautology(part, [fact, logic.assume(r.holds(k)[2])]) for part in formula.args[1].args]

@@ -11,7 +11,6 @@ from ...kernel.logic import CONNECTIVES, cut, instantiate
 from ...kernel.normal import normal
 from ...kernel.probability.language import OPERATORS, is_probabilistic
 from ...kernel.terms import BINDERS, RELATIONS, Term, difference, transform, variable
-
 from ..effort import ROUTINE, Stuck
 from .scope import Scope, maybe
 

@@ -19,11 +19,11 @@ from ...kernel.probability.laws import probability_law
 from ...kernel.probability.sums import sum_law
 from ...kernel.statement import Theorem
 from ...kernel.terms import OUTCOME, RELATIONS, Operand, Term, apply, as_term, fresh, negation, ordered
-
 from ..context import Context
 from ..effort import FULL, ROUTINE, Stuck
 
 LIGHT = 1  # an effort at which sums and means are left as they stand
+MAX_NESTING = 10
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -72,6 +72,7 @@ class Work:
     stand_ins: dict[Term, Term] = field(default_factory=dict)
     busy: set[object] = field(default_factory=set)
     lemmas: Sequence[Theorem] = ()
+    expanding: int = 0  # how many terms are being brought to standard form, one inside another
 
 
 class Scope:
@@ -116,7 +117,9 @@ class Scope:
         """What a fact says of the outcome of one of this scope's measures."""
         claim = fact.claim
         later = [other.x for other in self.measures[self.measures.index(m) :]]
-        if claim.op != "AlmostSurely" or any(x.name in given.variables for x in later for given in (claim, *fact.givens)):
+        if claim.op != "AlmostSurely" or any(
+            x.name in given.variables for x in later for given in (claim, *fact.givens)
+        ):
             return
         if same_measure(m, claim):
             formula = body_at(claim, m.x)
@@ -180,6 +183,8 @@ class Scope:
     def prove(self, goal: Term, effort: int = FULL) -> Fact:
         self.work.reals.deadline.check()
         key = canonical(goal)
+        if self.work.expanding and goal.op in RELATIONS:
+            effort = LIGHT  # a side condition must not set off the expansion of everything else
         if fact := self.facts.get(key) or self.recall(key):
             return restated(fact, goal)
         if isinstance(failure := self.memo.get((key, effort)), Stuck):
@@ -196,6 +201,8 @@ class Scope:
             self.work.busy.discard((key, self.assumed))
 
     def _child(self, *names: str) -> Scope:
+        if len(self.measures) + len(self.ranges) > MAX_NESTING:
+            raise Stuck("sums and expectations are nested too deeply")
         return Scope(self.work, self.names.union(names), self)
 
     def given(self, *formulas: Term) -> Scope:
