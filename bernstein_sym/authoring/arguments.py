@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..kernel import logic
+from ..kernel import algebra, logic
 from ..kernel.facts import Fact
 from ..kernel.statement import Statement, Theorem
 from ..kernel.terms import Term, apply, negation, relation, substitute, unfold, variable
@@ -17,7 +17,7 @@ from ..search.signs import plus, shape_of
 from ..syntax.names import plain_name
 from ..syntax.printer import to_text
 from .consequences import follows
-from .inputs import formula_of, listed, steps_in, term_of, variable_of
+from .inputs import formula_of, is_move, listed, steps_in, term_of, variable_of
 from .reasons import need
 from .registry import name_of
 from .steps import Argument, Step, StepError
@@ -95,6 +95,10 @@ def instance(step: Step, /, **values: Any) -> Argument:
 def argument_of(by: Any) -> Argument | None:
     """What `by=` means: an argument, or steps and instances from which the claim follows."""
     items = [instance(item) if isinstance(item, Step) else item for item in listed(() if by is None else by)]
+    if isinstance(by, list | tuple) and any(isinstance(item, str) or is_move(item) for item in items):
+        from .probability.arguments import argue
+
+        return argue(*by)
     for item in items:
         if not isinstance(item, Argument):
             remedy = "put prose in why=" if isinstance(item, str) else "call it" if callable(item) else "see the manual"
@@ -168,7 +172,8 @@ class Induction(Argument):
         in_range = [apply("integer", n - start), relation(n, ">=", start)]
         reached = [need(context, formula, "the induction needs") for formula in in_range]
         rest = context.only(given for given in context.givens if n.name not in given.variables)
-        ranged = rest.given(*in_range)
+        whole = algebra.whole(n, n - start + start, [logic.assume(in_range[0]), rest.prove(apply("integer", start))])
+        ranged = rest.given(*in_range, whole.claim)
         # What else is assumed of n, such as n <= N, is carried along as a condition.
         extra = sorted((given for given in context.givens if not ranged.show(given, ROUTINE)), key=lambda t: t.key)
         formula = apply("or", apply("not", apply("and", *extra)), claim) if extra else claim
@@ -182,7 +187,7 @@ class Induction(Argument):
             return _conditional(substitute(formula, {n.name: point}), moved, fact) if extra else fact
 
         base = at(start, rest, self.base, "the base case", [])
-        step = at(n + 1, ranged, self.step, "the induction step", [formula])
+        step = logic.cut(at(n + 1, ranged, self.step, "the induction step", [formula]), [whole])
         fact = logic.cut(logic.induction(formula, n, start, base, step), reached)
         fact = logic.tautology(claim, [fact, *map(logic.assume, extra)])
         return logic.remark(fact, "induction", [n, start])
@@ -197,7 +202,7 @@ def _conditional(formula: Term, conditions: list[Term], fact: Fact) -> Fact:
     return logic.cases(formula, logic.tautology(apply("or", unmet, met), []), branches)
 
 
-def induction(n: Any, start: Any = 0, *, base: Any = None, step: Any = None) -> Argument:
+def induction(n: Any, start: Any, *, base: Any = None, step: Any = None) -> Argument:
     """Induction on a whole number from `start`. The base case and the step may have arguments of their own."""
     counter, first = variable_of(n), term_of(start)
     if counter.name in first.variables:

@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import sympy
 from sympy import Add, Mul, S
 
-from ..kernel.terms import Term, apply, number, product, total
+from ..kernel.terms import ONE, Term, apply, number, product, total
 from ..syntax.sympy_bridge import from_sympy
 
 # Past these, multiplying out may not end. They are sizes and not times, so that every run gives the same form.
 MAX_REWRITTEN_SIZE, MAX_EXPANDED_POWER = 300, 8
+_LENGTHS = {"number": 1, "add": 1, "mul": 1, "div": 1, "pow": 1, "variable": 2, "neg": 3}
 
 
 class Arranger:
     def __init__(self, letters: Sequence[str]) -> None:
         self._places = {letter: place for place, letter in enumerate(letters)}
         self._terms: dict[Any, Term] = {}
+        self._inside = cache(self._neat_inside)
 
     def neatest(self, expression: Any) -> Any:
         """The shortest of a few equal forms, none of which costs SymPy much."""
         if expression.is_Atom:
             return expression
+        expression = expression.replace(_has_arguments, self._inside)
         forms = [expression, *_rewritings(expression)] if _is_small(expression) else [expression]
-        return min((form.replace(_has_arguments, self._inside) for form in dict.fromkeys(forms)), key=self._length)
+        forms = [form.replace(_has_arguments, self._inside) for form in dict.fromkeys(forms)]
+        return min([*forms, *(form.replace(_is_log, _without_reciprocal) for form in forms)], key=self._length)
 
-    def _inside(self, call: Any) -> Any:
+    def _neat_inside(self, call: Any) -> Any:
         if call.is_Pow:
             return call.base ** self.neatest(call.exp)
         return call.func(*map(self.neatest, call.args))
@@ -55,10 +60,17 @@ class Arranger:
 
     def _place_in_sum(self, summand: Any) -> tuple[Any, ...]:
         """2 - x and 1 + x, but x**2 + x + 3."""
-        coefficient, rest = summand.as_coeff_Mul()
+        rest = summand.as_coeff_Mul()[1]
         power = rest.exp if rest.is_Pow and rest.exp.is_Rational else 1
         shape = self.term(rest)
-        return bool(coefficient < 0), summand is not S.One, self._first_letter(rest), -shape.size, -power, shape.key
+        return (
+            self.term(summand).op == "neg",
+            summand is not S.One,
+            self._first_letter(rest),
+            -shape.size,
+            -power,
+            shape.key,
+        )
 
     def _place_in_product(self, pair: tuple[Any, Any]) -> tuple[Any, ...]:
         """Letters, then brackets, then functions, then roots."""
@@ -73,23 +85,21 @@ class Arranger:
         for factor in Mul.make_args(rest):
             base, exponent = factor.args if factor.is_Pow else (factor, S.One)
             if exponent.is_Integer:
-                if coefficient < 0 and exponent % 2 and base.is_Add and any(map(_is_negated, base.args)):
-                    coefficient, base = -coefficient, -base
+                negated = [_is_negated(summand) for summand in base.args] if base.is_Add else [False]
+                if all(negated) or (any(negated) and coefficient < 0 and exponent % 2):
+                    coefficient, base = coefficient * (-1) ** exponent, -base
                 pairs.append((base, exponent))
                 continue
-            scale, shape = exponent.as_coeff_Mul()
+            scale = exponent.as_coeff_Mul()[0]
             scale = scale.p if base.is_Rational and abs(scale.p) <= MAX_EXPANDED_POWER else sympy.sign(scale)
-            if base.is_positive or (exponent.is_Rational and base.is_nonnegative):
-                under[exponent / scale] = under.get(exponent / scale, S.One) * base**scale
-            else:
-                pairs.append((base, exponent))
-        for exponent, base in under.items():
-            inverted = base.as_numer_denom()[0] is S.One and not base.is_Rational
-            pairs.append((1 / base, -exponent) if inverted else (base, exponent))
+            under[exponent / scale] = under.get(exponent / scale, S.One) * base**scale
+        pairs += [_upright(base, exponent) for exponent, base in under.items()]
         written = self._fraction(coefficient, pairs)
-        if S.Half in under and (under[S.Half], S.Half) in pairs and abs(coefficient) != 1:
-            absorbed = [(b * coefficient**2 if b is under[S.Half] and e is S.Half else b, e) for b, e in pairs]
-            return min(written, self._fraction(sympy.sign(coefficient), absorbed), key=_length)
+        for place, (base, exponent) in enumerate(pairs):
+            if exponent.is_Rational and abs(exponent.p) == 1 < exponent.q <= MAX_EXPANDED_POWER:
+                root = _upright(base * abs(coefficient) ** (1 / exponent), exponent)
+                absorbed = self._fraction(sympy.sign(coefficient), [*pairs[:place], root, *pairs[place + 1 :]])
+                written = min(written, absorbed, key=_length)
         return written
 
     def _fraction(self, coefficient: Any, pairs: list[tuple[Any, Any]]) -> Term:
@@ -103,14 +113,29 @@ class Arranger:
         return -fraction if coefficient < 0 else fraction
 
 
+def _upright(base: Any, exponent: Any) -> tuple[Any, Any]:
+    """1/sqrt(n), and not sqrt(1/n)."""
+    return (1 / base, -exponent) if base.as_numer_denom()[0] is S.One and base is not S.One else (base, exponent)
+
+
 def _length(term: Term) -> int:
-    """A letter counts for more than a sign, and a function for more still."""
-    own = 2 if term.op == "variable" else 3 if term.op not in ("add", "mul", "div", "neg", "pow", "number") else 1
-    return own + sum(map(_length, term.args))
+    """How much there is to read. A minus between terms is free, and a leading one is not."""
+    parts = [arg.args[0] if term.op == "add" and arg.op == "neg" else arg for arg in term.args]
+    is_nested = term.op == "div" and any(part.op == "div" for arg in term.args for part in _on_the_line(arg))
+    return (term is not ONE) * _LENGTHS.get(term.op, 4) + 4 * is_nested + sum(map(_length, parts))
+
+
+def _on_the_line(term: Term) -> list[Term]:
+    """The operands that stand at a term's own height, outside functions and roots."""
+    return [part for arg in term.args for part in _on_the_line(arg)] if term.op in ("add", "mul", "neg") else [term]
 
 
 def _is_negated(expression: Any) -> bool:
     return bool(expression.as_coeff_Mul()[0] < 0)
+
+
+def _is_log(part: Any) -> bool:
+    return isinstance(part, sympy.log)
 
 
 def _has_arguments(part: Any) -> bool:
@@ -127,12 +152,27 @@ def _as_power(call: Any) -> Any:
     """exp(p*log(a)) is a**p."""
     factors = []
     for summand in Add.make_args(call.args[0]):
-        logs = [factor for factor in Mul.make_args(summand) if isinstance(factor, sympy.log)]
+        logs = list(filter(_is_log, Mul.make_args(summand)))
         factors.append(logs[0].args[0] ** (summand / logs[0]) if len(logs) == 1 else sympy.exp(summand))
     return Mul(*factors)
 
 
+def _without_root(call: Any) -> Any:
+    """log(sqrt(a/b)) is log(a/b)/2."""
+    powers = [factor.as_base_exp() for factor in Mul.make_args(call.args[0])]
+    degree = sympy.ilcm(1, *(exponent.q for _, exponent in powers if exponent.is_Rational))
+    return sympy.log(Mul(*(base ** (exponent * degree) for base, exponent in powers))) / degree
+
+
+def _without_reciprocal(call: Any) -> Any:
+    top, bottom = call.args[0].as_numer_denom()
+    return -sympy.log(bottom) if top is S.One else call
+
+
 def _rewritings(expression: Any) -> Iterator[Any]:
+    if expression.has(sympy.log):
+        expression = expression.replace(_is_log, _without_root)
+        yield expression
     if expression.has(sympy.exp) and expression.has(sympy.log):
         expression = expression.replace(lambda part: isinstance(part, sympy.exp), _as_power)
         yield expression
@@ -141,12 +181,34 @@ def _rewritings(expression: Any) -> Iterator[Any]:
         yield expression
         yield sympy.expand_mul(expression, deep=False)
         yield sympy.factor_terms(expression)
+        powers = (sympy.powsimp(sympy.expand_power_base(part)) for part in Add.make_args(expression))
+        yield Add(*powers)
         return
-    factored = sympy.factor(sympy.together(expression))
+    # Factoring would split each logarithm of a product, so a letter stands for it meanwhile.
+    logs = {sympy.Dummy(real=True): call for call in sorted(expression.atoms(sympy.log), key=sympy.default_sort_key)}
+    hidden = expression.xreplace({call: letter for letter, call in logs.items()})
+    yield from (form.xreplace(logs) for form in _factored_in_roots(hidden))
+    factored = sympy.factor(sympy.together(hidden)).xreplace(logs)
     expanded = sympy.expand(factored, log=False, power_base=False, power_exp=False)
-    yield from (factored, expanded, sympy.powsimp(expanded, combine="exp"))
+    yield from (factored, expanded, sympy.factor_terms(expanded), sympy.powsimp(expanded, combine="exp"))
     if calls := sorted(expanded.atoms(sympy.Function), key=sympy.default_sort_key):
         yield sympy.collect(expanded, calls, sympy.factor)
+
+
+def _factored_in_roots(expression: Any) -> Iterator[Any]:
+    """Factored with each square root as a variable, in terms of which one of the radicand's letters is written."""
+    radicands = {power.base for power in expression.atoms(sympy.Pow) if (2 * power.exp).is_odd}
+    sums = [radicand for radicand in radicands if radicand.is_Add]
+    if len(sums) != 1:
+        return
+    root = sympy.Dummy(positive=True)
+    squares = {letter: sympy.Dummy(positive=True) for letter in radicands if letter.is_Symbol and letter.is_positive}
+    back = {root: sympy.sqrt(sums[0])} | {side: sympy.sqrt(letter) for letter, side in squares.items()}
+    for letter in sorted(sums[0].free_symbols - radicands, key=str):
+        if not (slope := sums[0].diff(letter)).has(letter):
+            solved = (root**2 - sums[0].subs(letter, 0)) / slope
+            rational = expression.xreplace({sums[0]: root**2}).subs(letter, solved)
+            yield sympy.factor(rational.subs({v: side**2 for v, side in squares.items()})).xreplace(back)
 
 
 def _is_power_of_power(part: Any) -> bool:

@@ -125,9 +125,10 @@ class Finder:
             if not self._may_hold(relation(self.arranger.term(leads[0] - power), ">", ZERO)):
                 return None
             whole, rest = sympy.fraction(sympy.together(1 / (leads[0] - power)))
-            outer, inner = (1 / rest, whole) if whole.is_Integer else (whole / rest, 1)
+            outer, inner = (1 / rest, whole) if whole.is_Integer and rest.free_symbols else (whole / rest, 1)
             base = self.arranger.neatest((len(powers) * weight / lead) ** inner)
-            bound = self.arranger.term(base**outer) if outer.is_Rational else self._neat(base) ** self._neat(outer)
+            is_plain = outer.is_Integer or outer is sympy.S.Half
+            bound = self._neat(base**outer) if is_plain else self._neat(base) ** self._neat(outer)
             parts.append((self.arranger.term(weight * positive**power), bound, power == 0))
         ordered = sorted(parts, key=lambda part: (part[2], -part[1].size, part[1].key))
         return self.arranger.term(lead * positive ** leads[0]), [(summand, bound) for summand, bound, _ in ordered]
@@ -154,20 +155,36 @@ class Finder:
             ]
             if not best:
                 raise NoClosedForm("no one term outweighs the others everywhere that the givens allow")
-            summands = sympy.Add.make_args(sympy.expand_mul(expression, deep=False))
+            summands = _summands(expression)
             lead = sympy.Add(*(summand for summand in summands if best[0] in _powers(summand, distance)))
         elif place is None:
-            lead = expression.subs(distance, 1 / distance).as_leading_term(distance).subs(distance, 1 / distance)
+            lead = _leading_at_zero(expression.subs(distance, 1 / distance), distance).subs(distance, 1 / distance)
         else:
-            lead = expression.as_leading_term(distance)
+            lead = _leading_at_zero(expression, distance)
         far = sympy.Symbol(x.name, positive=True) if limit.name == "oo" or place == 0 else moving
         return self._neat(lead.subs(distance, sign * far if place is None else far - place))
+
+
+def _leading_at_zero(expression: Any, x: Any) -> Any:
+    """SymPy's leading term treats log(x) as a constant, which leaves sums such as x*log(x) + x."""
+    lead = expression.as_leading_term(x)
+    summands = sympy.Add.make_args(sympy.expand_mul(lead))
+    for summand in summands if len(summands) > 1 and lead.has(sympy.log(x)) else ():
+        if (ratio := sympy.limit(lead / summand, x, 0)).is_finite:
+            return ratio * summand
+    return lead
+
+
+def _summands(expression: Any) -> list[Any]:
+    """With brackets multiplied out, but not those inside roots and functions."""
+    parts = sympy.Add.make_args(expression if expression.is_Add else sympy.expand_mul(expression, deep=False))
+    return [summand for part in parts for summand in _summands(part)] if len(parts) > 1 else [expression]
 
 
 def _powers(expression: Any, x: Any) -> dict[Any, Any]:
     """For a sum of powers of a positive x, the weight of each exponent; for anything else, nothing."""
     powers: dict[Any, Any] = {}
-    for summand in sympy.Add.make_args(sympy.expand_mul(expression, deep=False)):
+    for summand in _summands(expression):
         power = x * summand.diff(x) / summand
         power = sympy.cancel(power) if power.has(x) else power
         if power.has(x):

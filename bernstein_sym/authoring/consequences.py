@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ..kernel.facts import Fact
+from ..kernel.functions import HALF
 from ..kernel.logic import cut, tautology
+from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import NULL, RELATIONS, Term, difference, relation
+from ..kernel.terms import NULL, RELATIONS, Term, difference, number, relation, subterms
 from ..search.context import Context
 from ..search.effort import QUICK, ROUTINE, Stuck, attempt
 from ..search.forms import coefficients, constant, degree, is_zero
-from ..search.signs import Shape, conjuncts, evident, plus, shape_of, times
+from ..search.signs import Shape, conjuncts, evident, plus, shape_of, through, times
 from .reasons import shortened
 
 MAX_COMBINATIONS = 200
@@ -26,7 +28,7 @@ def follows(context: Context, claim: Term, facts: Sequence[Fact], source: str) -
         return same
     if claim.op == "and":
         return tautology(claim, [follows(context, part, facts, source) for part in claim.args])
-    if claim.op in RELATIONS and (found := attempt(_by_adding, context, claim, known)):
+    if claim.op in RELATIONS and (found := _by_algebra(context, claim, known)):
         return found
     claims = [fact.claim for fact in facts]
     found = attempt(context.given(*claims).prove, claim, ROUTINE)
@@ -35,15 +37,39 @@ def follows(context: Context, claim: Term, facts: Sequence[Fact], source: str) -
     return cut(found, [fact for fact in facts if fact.claim in found.givens])
 
 
-def _by_adding(context: Context, claim: Term, facts: Sequence[Fact]) -> Fact | None:
-    gap = context.simplify(difference(claim)).ratio
-    forms = [(fact, context.simplify(difference(fact.claim)).ratio) for fact in facts if fact.claim.op in RELATIONS]
+def _by_algebra(context: Context, claim: Term, facts: Sequence[Fact]) -> Fact | None:
+    """An integral is first taken as it stands, since simplifying it calls on SymPy."""
+
+    def simplified(term: Term) -> Ratio:
+        return context.simplify(term).ratio
+
+    has_integral = any(part.op == "Integral" for part in subterms(*(fact.claim for fact in facts)))
+    found = attempt(_by_adding, context, claim, facts, normal, 0) if has_integral else None
+    found = found or attempt(_by_adding, context, claim, facts, simplified, MAX_SEARCHED)
+    images = (image for fact in facts for image in _images(context, fact))
+    attempts = (attempt(_by_adding, context, claim, [image], simplified, 0) for image in images)
+    return found or next(filter(None, attempts), None)
+
+
+def _images(context: Context, fact: Fact) -> Iterator[Fact]:
+    """The relation with both sides exponentiated, or their logarithms, squares or roots taken."""
+    if fact.claim.op in RELATIONS:
+        for function, power in (("exp", ()), ("log", ()), ("power", (number(2),)), ("power", (HALF,))):
+            if image := attempt(context.close, through(function, fact, [*fact.claim.args, *power])):
+                yield image
+
+
+def _by_adding(
+    context: Context, claim: Term, facts: Sequence[Fact], form: Callable[[Term], Ratio], searched: int
+) -> Fact | None:
+    gap = form(difference(claim))
+    forms = [(fact, form(difference(fact.claim))) for fact in facts if fact.claim.op in RELATIONS]
     unsettled = []
     for shapes, rest in islice(_combinations(context, claim.op, gap, forms), MAX_COMBINATIONS):
         if plus(*shapes, *([] if is_zero(rest) else [context.signs.of(rest)])).fits(claim.op):
             return context.via(claim, *shapes)
         unsettled.append((rest, shapes))
-    for rest, shapes in sorted(unsettled, key=lambda pair: pair[0].term.size)[:MAX_SEARCHED]:
+    for rest, shapes in sorted(unsettled, key=lambda pair: pair[0].term.size)[:searched]:
         op = f"{claim.op[0]}=" if plus(*shapes).strict else claim.op
         if claim.op != "!=" and (remainder := context.show(relation(rest.term, op, 0), ROUTINE)):
             return context.via(claim, *shapes, shape_of(remainder))
@@ -53,9 +79,9 @@ def _by_adding(context: Context, claim: Term, facts: Sequence[Fact]) -> Fact | N
 def _combinations(
     context: Context, op: str, gap: Ratio, forms: Sequence[tuple[Fact, Ratio]]
 ) -> Iterator[tuple[list[Shape], Ratio]]:
-    """Multiples of the facts that have the right sign, with what they leave of the gap. Each removes an atom."""
+    """Multiples of the facts that have the right sign, with what they leave of the gap."""
     for place, (fact, form) in enumerate(forms):
-        for multiplier in _multipliers(gap, form):
+        for multiplier in _multipliers(gap, form, fact.claim.op == "=="):
             if shape := _multiple(context, op, fact, multiplier):
                 rest, others = gap - multiplier * form, [*forms[:place], *forms[place + 1 :]]
                 if not is_zero(rest):
@@ -63,13 +89,14 @@ def _combinations(
                 yield [shape], rest
 
 
-def _multipliers(gap: Ratio, form: Ratio) -> list[Ratio]:
+def _multipliers(gap: Ratio, form: Ratio, is_equation: bool) -> list[Ratio]:
     if is_zero(form) or is_zero(gap):
         return [constant(1), constant(-1)] if is_zero(form) and is_zero(gap) else []
     found = [gap / form] if len((gap / form).top) < max(len(gap.top), 2) else []
     for atom in reversed(form.atoms):
         if degree(gap, atom) == degree(form, atom) > 0:
             found.append(coefficients(gap, atom)[-1] / coefficients(form, atom)[-1])
+    found += [] if is_equation else [constant(1), constant(-1)]
     return list({multiplier.term: multiplier for multiplier in found}.values())
 
 

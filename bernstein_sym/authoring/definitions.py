@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..kernel.terms import Term
+from ..kernel.terms import OUTCOME, Term, subterms
 from ..syntax.definitions import Definition
 from ..syntax.text import read_definition
 from .inputs import term_of, text_of
-from .registry import record_definition, visible_definitions
+from .registry import calling_module, record_definition, visible_definitions
 from .steps import Step, StepError
 
 
@@ -17,7 +17,9 @@ from .steps import Step, StepError
 class Defined(Definition):
     """A definition that Python code can call."""
 
+    module: str = field(default="", compare=False, repr=False)
     origin: Step | None = field(default=None, compare=False, repr=False)  # the step that derived the body
+    uses: tuple[Defined, ...] = field(default=(), compare=False, repr=False)  # the definitions that the body names
 
     def __call__(self, /, *arguments: Any, **named: Any) -> Any:
         """A SymPy expression; or, if an argument is text, a term that keeps the form in which it was typed."""
@@ -45,12 +47,15 @@ def define(head: str, body: Any = None) -> Defined:
 
     The module's text can use the name from here on, and so can a module that imports the result.
     """
-    text = text_of("a definition", head)
-    read = read_definition(text if body is None else f"{text} = 0", visible_definitions())
+    text, visible = text_of("a definition", head), visible_definitions()
+    read = read_definition(text if body is None else f"{text} = 0", visible)
     meaning = read.body if body is None else term_of(body)
-    if loose := sorted(meaning.variables.difference(read.parameters)):
+    if loose := sorted(meaning.variables.difference(read.parameters, OUTCOME.variables)):
         remedy = f"{read.name}({', '.join((*read.parameters, *loose))})"
         raise StepError(f"{read.name} depends on {', '.join(loose)}: list every parameter, as in {remedy}")
-    defined = Defined(read.name, read.parameters, meaning, body if isinstance(body, Step) else None)
+    named = (visible.get(part.name) for part in subterms(meaning) if part.op == "named")
+    uses = tuple(dict.fromkeys(used for used in named if isinstance(used, Defined)))
+    origin = body if isinstance(body, Step) else None
+    defined = Defined(read.name, read.parameters, meaning, calling_module(), origin, uses)
     record_definition(defined)
     return defined

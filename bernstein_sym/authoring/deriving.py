@@ -152,7 +152,7 @@ class _Derive:
         using: Any = (),
         why: str = "",
     ) -> Step:
-        """Work out the derivatives, integrals and limits in an expression. `how` is a SymPy function, such as `factor`."""
+        """Work out the derivatives, integrals and limits in an expression. `how` is SymPy's `factor` or the like."""
         if how is not None and not callable(how):
             raise StepError(f"expected a SymPy function such as factor, not {how!r}; givens go in given=")
         term, problem = _posed(expression, given, integers)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
+from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Verdict
 from ..kernel.terms import Term
 from ..syntax import reading
@@ -82,13 +83,23 @@ def verdict_of(expect: object) -> Verdict:
     return Verdict(str(expect))
 
 
+def is_move(item: object) -> bool:
+    """Whether it is an argument about random variables. Their package is loaded only for those who use it."""
+    return isinstance(item, Argument) and type(item).__module__.startswith(f"{__package__}.probability.")
+
+
 def make_step(
     statement: Statement, passed: list[Any], by: Argument | None, using: Any = (), why: str = "", **fields: Any
 ) -> Step:
-    """Complete, check and record a step. `passed` holds the author's own objects, from which it was read."""
-    for complete in COMPLETIONS:
-        statement, by = complete(statement, by, passed)
+    """Check and record a step. `passed` holds the author's own objects, from which it was read."""
+    if by is not None and (is_move(by) or is_probabilistic(statement.claim, *statement.givens)):
+        from .probability.arguments import translated
+
+        by = translated(statement, by)
     if by is not None:
         by.fit(statement)
     used = dict.fromkeys((*(by.cites if by else ()), *steps_in(using)))
+    if fields.get("closed_form"):
+        symbols = {symbol for item in filter(reading.is_sympy, passed) for symbol in item.free_symbols}
+        fields["symbols"] = tuple(sorted(symbols, key=str))
     return record(statement=statement, by=by, using=tuple(used), why=text_of("why", why), **fields)

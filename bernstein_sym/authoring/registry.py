@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import FrameType, ModuleType
 from typing import Any
@@ -66,28 +66,34 @@ def record(**fields: Any) -> Step:
     return step
 
 
+def calling_module() -> str:
+    return _module_name(next(_author_frames()))
+
+
 def record_definition(definition: Definition) -> None:
     frame = next(_author_frames())
     if frame.f_code.co_name == "<module>":
         _ledger(frame.f_globals).definitions[definition.name] = definition
 
 
-def _definitions_in(namespace: Mapping[str, Any]) -> dict[str, Definition]:
-    return {value.name: value for value in namespace.values() if issubclass(type(value), Definition)}
+def definitions_in(namespace: dict[str, Any]) -> dict[str, Definition]:
+    """Those that a namespace holds, and those that its module made without keeping them."""
+    held = {value.name: value for value in namespace.values() if issubclass(type(value), Definition)}
+    return held | _ledger(namespace).definitions if _LEDGER in namespace else held
 
 
 def visible_definitions() -> dict[str, Definition]:
     """The definitions that the calling code has made or imported. The innermost and latest wins."""
     frames = list(_author_frames())
     namespace = frames[0].f_globals
-    found = _definitions_in(namespace) | (_ledger(namespace).definitions if _LEDGER in namespace else {})
+    found = definitions_in(namespace)
     for frame in reversed(frames):
         if frame.f_globals is namespace and frame.f_code.co_name != "<module>":
-            found |= _definitions_in(frame.f_locals)
+            found |= definitions_in(frame.f_locals)
     return found
 
 
-def _label(module: str) -> str:
+def label_of(module: str) -> str:
     return module.rpartition(".")[2]
 
 
@@ -112,7 +118,7 @@ def _names(namespace: dict[str, Any], label: str) -> dict[Step, str]:
 
 def steps_of(module: ModuleType, label: str = "") -> dict[str, Step]:
     """Every step that the module made, by name, in the order made. The names start with the label."""
-    names = _ledger(vars(module)).names = _names(vars(module), label or _label(module.__name__))
+    names = _ledger(vars(module)).names = _names(vars(module), label or label_of(module.__name__))
     return {name: step for step, name in names.items()}
 
 
@@ -129,4 +135,4 @@ def name_of(step: Step) -> str:
         if step not in _ledger(vars(module)).names:
             steps_of(module)
         names = _ledger(vars(module)).names
-    return names.get(step, f"{_label(step.module)}:{step.line}")
+    return names.get(step, f"{label_of(step.module)}:{step.line}")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 from typing import Any
 
 from ..kernel.statement import Statement
 from ..kernel.terms import Term, apply, relation
+from ..syntax.decimals import is_printed_as
 from ..syntax.text import read_term
 from .arguments import Links, argument_of
 from .inputs import UNSETTLED, listed, make_step, statement_of, steps_in, term_of, text_of, verdict_of
@@ -56,17 +56,9 @@ def printed(value: Any, decimal: str, *, why: str = "", expect: str = "proved") 
     quantity = term_of(value)
     if quantity.variables:
         raise StepError(f"only a number can be printed: give a value to {', '.join(sorted(quantity.variables))}")
-    claim = relation(apply("Abs", quantity - read_term(decimal)), "<", _tolerance(decimal))
+    claim = is_printed_as(quantity, read_term(decimal))
     fields = {"kind": Kind.PRINTED, "expect": verdict_of(expect), "closed_form": quantity, "decimal": decimal}
     return make_step(Statement(claim), [], None, (), why, **fields)
-
-
-def _tolerance(decimal: str) -> Term:
-    """One unit of the last place; for a whole number that ends in zeros, half a unit of its last other digit."""
-    if re.fullmatch(r"-?[0-9]*[1-9]0+", decimal):
-        return read_term("5" + "0" * (len(decimal) - len(decimal.rstrip("0")) - 1))
-    place = int(Decimal(decimal).as_tuple().exponent)
-    return read_term(f"1e{place}" if "e" in decimal.lower() else f"{Decimal((0, (1,), place)):f}")
 
 
 def chain(first: Any, *links: Any, given: Any = (), integers: Any = (), using: Any = (), why: str = "") -> Step:

@@ -12,6 +12,8 @@ from ..kernel.domain import conditions
 from ..kernel.errors import BernsteinError
 from ..kernel.statement import Statement, Theorem, Verdict
 from ..kernel.terms import Term, apply
+from ..syntax.names import plain_name
+from ..syntax.printer import to_text
 
 if TYPE_CHECKING:
     from ..kernel.facts import Fact
@@ -89,6 +91,7 @@ class Step:
     source: str = ""  # of an assumed step
     obstacle: str = ""  # why the step is open whatever search might do: no closed form was found
     parts: tuple[tuple[str, Step], ...] = ()  # steps named after this one: ("[1]", link), (".at", optimiser)
+    symbols: tuple[Any, ...] = ()  # the author's own SymPy symbols, in which `value` is given
     rests_on: tuple[Step, ...] = field(init=False)  # the assumed steps behind `using`
 
     def __post_init__(self) -> None:
@@ -112,7 +115,7 @@ class Step:
         """The closed form as a SymPy expression."""
         from ..syntax.sympy_bridge import to_sympy
 
-        return to_sympy(closed_form_of(self))
+        return to_sympy(closed_form_of(self), {plain_name(symbol.name): symbol for symbol in self.symbols})
 
     @property
     def at(self) -> Step:
@@ -122,11 +125,9 @@ class Step:
         return dict(self.parts)[".at"]
 
     def __bool__(self) -> bool:
-        raise StepError("a step is neither true nor false until it is checked: use check(step), or prove(claim)")
+        raise StepError("a step is neither true nor false until it is checked: use prove(step)")
 
     def __repr__(self) -> str:
-        from ..syntax.printer import to_text
-
         givens = ", ".join(map(to_text, self.statement.givens))
         return f"<{self.kind} {to_text(self.statement.claim)}{f' given {givens}' if givens else ''}>"
 

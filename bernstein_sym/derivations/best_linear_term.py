@@ -1,4 +1,4 @@
-"""In h(sqrt(2*r) + c*r) >= r, the constant c = 1/3 is the least that works.
+"""In `h(sqrt(2*r) + c*r) >= r`, the constant `c = 1/3` is the least that works.
 
 This is about the inequality between numbers, and not about the best constant in Bernstein's inequality.
 Main statements: `larger_constant_works` and `cubic_coefficient`.
@@ -13,7 +13,7 @@ h_increases = lemma(
     given="0 <= a <= u",
     by=monotone("u", start="a"),
     using=[h_slope],
-    why="The slope log(1 + u) is nonnegative.",
+    why="The slope `log(1 + u)` is nonnegative.",
 )
 larger_constant_works = lemma(
     "h(sqrt(2*r) + c*r) >= r",
@@ -24,7 +24,7 @@ larger_constant_works = lemma(
 cubic_coefficient = derive(
     "Limit((h(q + c*q**2/2) - q**2/2)/q**3, q, 0, '+')",
     given="c >= 0",
-    why="With q = sqrt(2*r), the gap starts as this multiple of q**3, which is negative for every c below 1/3.",
+    why="With `q = sqrt(2*r)`, the gap starts as this multiple of `q**3`, which is negative for every `c` below 1/3.",
 )
 smaller_constant_works = lemma(
     "h(sqrt(2*r) + 0.33*r) >= r", given="r >= 0", expect="refuted", why="Even 0.33 is too small."

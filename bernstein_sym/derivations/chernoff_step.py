@@ -6,5 +6,5 @@ indicator_below_exponential = lemma(
     "Ind(y >= s) <= exp(-lam*s)*exp(lam*y)",
     given="lam >= 0",
     by=cases("y >= s"),
-    why="The exponential is positive everywhere, and at least 1 from s on.",
+    why="The exponential is positive everywhere, and at least 1 from `s` on.",
 )

@@ -1,4 +1,4 @@
-"""How a failure probability delta is shared among candidates: one with weight w is held to the level t."""
+"""How a failure probability `delta` is shared among candidates: one with weight `w` is held to the level `t`."""
 
 from bernstein_sym import define, derive, lemma
 
@@ -6,7 +6,7 @@ weighted_level = derive.threshold(
     "exp(-t) <= delta*w",
     on="t",
     given="delta > 0, w > 0",
-    why="A candidate with weight w may fail with probability delta*w.",
+    why="A candidate with weight `w` may fail with probability `delta*w`.",
 )
 level = define("level(delta, w)", weighted_level)
 
@@ -18,10 +18,10 @@ level_positive = lemma(
 level_of_equal_weights = lemma(
     "level(delta, 1/M) == log(M/delta)",
     given="delta > 0, M >= 1",
-    why="With M equal weights, the price of the union bound is log(M).",
+    why="With `M` equal weights, the price of the union bound is `log(M)`.",
 )
 equal_shares_add_up = lemma(
     "M*exp(-log(M/delta)) == delta",
     given="delta > 0, M >= 1",
-    why="The M failure probabilities then use up delta exactly.",
+    why="The `M` failure probabilities then use up `delta` exactly.",
 )

@@ -1,6 +1,6 @@
-"""Left of b, the exponential lies below a parabola that touches it at 0 and meets it at b.
+"""Left of `b`, the exponential lies below a parabola that touches it at 0 and meets it at `b`.
 
-What is left of exp(lam*w) after its linear part is w**2 times an integral that grows with w.
+What is left of `exp(lam*w)` after its linear part is `w**2` times an integral that grows with `w`.
 Main statement: `exp_remainder`.
 """
 
@@ -22,33 +22,33 @@ remainder_as_quotient = lemma(
 quotient_at_zero = lemma(
     "remainder(lam, w) == (exp(lam*w) - 1 - lam*w)/w**2",
     expect="undefined",
-    why="Without the condition on w, the quotient divides by zero.",
+    why="Without the condition on `w`, the quotient divides by zero.",
 )
 remainder_at_zero = lemma(
     "remainder(lam, 0) == lam**2/2",
     by=antiderivative("lam*s - s**2/2"),
-    why="The integral has no such trouble: at w = 0 it is the area of a triangle.",
+    why="The integral has no such trouble: at `w = 0` it is the area of a triangle.",
 )
 taylor_with_remainder = lemma(
     "exp(lam*w) == 1 + lam*w + w**2*remainder(lam, w)",
-    by=cases("w == 0", ("w != 0", remainder_as_quotient)),
-    why="Multiplied out, the formula needs no division, and at w = 0 both sides are 1.",
+    by=cases(("w == 0", antiderivative("lam*s - s**2/2")), ("w != 0", remainder_as_quotient)),
+    why="Multiplied out, the formula needs no division, and at `w = 0` both sides are 1.",
 )
 remainder_increases = lemma(
     "remainder(lam, w) <= remainder(lam, b)",
     given="lam >= 0, w <= b",
     by=compare_integrals(),
-    why="The weight lam - s is nonnegative, and exp(s*w) grows with w.",
+    why="The weight `lam - s` is nonnegative, and `exp(s*w)` grows with `w`.",
 )
 exp_remainder = lemma(
     "exp(lam*w) <= 1 + lam*w + w**2*(exp(lam*b) - 1 - lam*b)/b**2",
     given="lam >= 0, b > 0, w <= b",
     by=[taylor_with_remainder, remainder_increases, instance(remainder_as_quotient, w="b")],
-    why="Replace the remainder at w by the larger one at b, which is a quotient because b is not zero.",
+    why="Replace the remainder at `w` by the larger one at `b`, which is a quotient because `b` is not zero.",
 )
 exp_remainder_at_zero_bound = lemma(
     "exp(lam*w) <= 1 + lam*w + w**2*(exp(lam*b) - 1 - lam*b)/b**2",
     given="lam > 0, b >= 0, w <= b",
     expect="undefined",
-    why="The bound b must be positive. A variable with b = 0 is constant, and is treated apart.",
+    why="The bound `b` must be positive. A variable with `b = 0` is constant, and is treated apart.",
 )

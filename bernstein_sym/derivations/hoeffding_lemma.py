@@ -6,21 +6,21 @@ Main statements: `exp_below_chord` and `bernoulli_below_gaussian`.
 
 from bernstein_sym import define, derive, lemma, monotone
 
-coin_cumulant = define("coin_cumulant(p, y) = log(1 - p + p*exp(y)) - p*y")
+psi = define("psi(p, y) = log(1 - p + p*exp(y)) - p*y")
 
 exp_below_chord = lemma(
     "exp(y*x) <= 1 - x + x*exp(y)",
     given="0 <= x <= 1",
     by=monotone("y", start=0),
-    why="The sides agree at y = 0, and the gap grows as y moves away in either direction.",
+    why="The sides agree at `y = 0`, and the gap grows as `y` moves away in either direction.",
 )
 coin_cumulant_curvature = lemma(
-    "Derivative(coin_cumulant(p, y), y, 2) <= 1/4",
+    "Derivative(psi(p, y), y, 2) <= 1/4",
     given="0 <= p <= 1",
     why="The second derivative is the variance of a tilted coin, and no coin has a variance above 1/4.",
 )
 coin_cumulant_below_parabola = lemma(
-    "coin_cumulant(p, y) <= y**2/8",
+    "psi(p, y) <= y**2/8",
     given="0 <= p <= 1",
     by=monotone("y", start=0, order=2),
     using=[coin_cumulant_curvature],
@@ -36,13 +36,13 @@ hoeffding_exponent = derive.minimum(
     "n*lam**2/8 - lam*n*eps",
     over="lam",
     given="n > 0",
-    why="For the mean of n such variables, Chernoff's exponent is a parabola in lam.",
+    why="For the mean of `n` such variables, Chernoff's exponent is a parabola in `lam`.",
 )
-log_tail = define("log_tail(n, eps)", hoeffding_exponent)
+phi = define("phi(n, eps)", hoeffding_exponent)
 hoeffding_radius = derive.threshold(
-    "exp(log_tail(n, eps)) <= exp(-t)",
+    "exp(phi(n, eps)) <= exp(-t)",
     on="eps",
     given="t > 0, n > 0, eps > 0",
-    why="Solve for the deviation at which the tail bound has fallen to exp(-t).",
+    why="Solve for the deviation at which the tail bound has fallen to `exp(-t)`.",
 )
-range_pen = define("range_pen(t, n)", hoeffding_radius)
+pen_H = define("pen_H(t, n)", hoeffding_radius)

@@ -1,6 +1,6 @@
 """What holds at each single outcome, before any expectation is taken.
 
-Here f is a prediction, g the best prediction, y the label, and m or eta the mean of the label.
+Here `f` is a prediction, `g` the best prediction, `y` the label, and `m` or `eta` the mean of the label.
 Main statements: `zero_one_square`, `squared_loss_square` and `squared_loss_best_constant`.
 """
 
@@ -33,7 +33,7 @@ BINARY = "f == 0 or f == 1; g == 0 or g == 1; y == 0 or y == 1"
 zero_one_linear = lemma(
     "mistakes(f, g, y) == (f - g)*(1 - 2*y)",
     given=BINARY,
-    why="For labels 0 and 1 the excess loss is linear in the label, so its mean is found by putting eta for y.",
+    why="For labels 0 and 1 the excess loss is linear in the label, so its mean is found by putting `eta` for `y`.",
 )
 zero_one_square = lemma(
     "mistakes(f, g, y)**2 == Ind(f != g)",
@@ -49,7 +49,7 @@ disagreement_cost = lemma(
 margin_variance_ratio = derive(
     "Limit((p - (kappa*p)**2)/(kappa*p), p, 0, '+')",
     given="kappa > 0",
-    why="Disagree with probability p where the margin is kappa: variance over risk then approaches 1/kappa.",
+    why="Disagree with probability `p` where the margin is `kappa`: variance over risk then approaches `1/kappa`.",
 )
 
 squared_loss_factors = lemma(
@@ -69,12 +69,12 @@ squared_loss_square = chain(
 )
 squared_loss_best_constant = chain(
     "4/3 - (f - m)**2 - 4*m*(1 - m)",
-    ("==", "3*(1 - f)*(m - 2/3)**2 + 3*f*(m - 1/3)**2 + f*(1 - f)", "Complete the square in m at both ends of f."),
+    ("==", "3*(1 - f)*(m - 2/3)**2 + 3*f*(m - 1/3)**2 + f*(1 - f)", "Complete the square in `m` at both ends of `f`."),
     (">=", 0, "No term is negative."),
     given="0 <= f <= 1",
-    why="A label with mean m has variance at most m*(1 - m), and with that the constant 4 falls to 4/3.",
+    why="A label with mean `m` has variance at most `m*(1 - m)`, and with that the constant 4 falls to 4/3.",
 )
 squared_loss_variance_ratio = derive(
     "Limit((16*p/27 - (4*p/9)**2)/(4*p/9), p, 0, '+')",
-    why="Predict 0 with probability p where the label has mean 2/3: variance over risk then approaches 4/3.",
+    why="Predict 0 with probability `p` where the label has mean 2/3: variance over risk then approaches 4/3.",
 )

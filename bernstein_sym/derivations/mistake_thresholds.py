@@ -10,7 +10,7 @@ threshold_under_root = printed(
 threshold_under_root_with_n = printed(
     "sqrt(2*10*0.09*log(10000) + (0.9*log(10000)/3)**2)/10",
     "0.49207",
-    why="Ten coins with bias 0.1, with the factor n restored but the linear term still under the root.",
+    why="Ten coins with bias 0.1, with the factor `n` restored but the linear term still under the root.",
 )
 threshold_conditional_variance = printed(
     "pen(1/4, 3/2, log(20), 20)", "0.34856", why="The variance within groups, 1/4, is put for the total of 5/4."
@@ -22,10 +22,10 @@ threshold_ten_signs = printed(
     "pen(1, 1, log(20), 10)", "0.87390", why="This holds for one mean of independent signs, and for nothing more."
 )
 threshold_wrong_exponent = printed(
-    "rate(1/4, 1, log(40), 2001)", "0.008603", why="A variance of at most 1/4 is read as the condition with beta = 1."
+    "rate(1/4, 1, log(40), 2001)", "0.008603", why="A variance of at most 1/4 is read as the condition with `beta = 1`."
 )
 threshold_wrong_variance = printed(
-    "rate(1/1000, 1, log(40), 1001)", "0.009857", why="A constant loss suggests a tiny B, but the excess loss varies."
+    "rate(1/1000, 1, log(40), 1001)", "0.009857", why="A constant loss suggests a tiny `B`, but the excess loss varies."
 )
 threshold_pairwise = printed(
     "pen(1, 1, log(100), 15)", "0.88593", why="Fifteen signs that are independent only in pairs."
@@ -40,5 +40,5 @@ threshold_best_outside_class = printed(
     "rate(1/4, 1, log(20), 100)", "0.13980", why="A class of one is compared with a predictor that is not in it."
 )
 threshold_bayes_outside_class = printed(
-    "rate(1, 1, log(40), 2001)", "0.019664", why="The margin gives B = 1 only if the class holds the Bayes rule."
+    "rate(1, 1, log(40), 2001)", "0.019664", why="The margin gives `B = 1` only if the class holds the Bayes rule."
 )

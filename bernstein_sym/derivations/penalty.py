@@ -12,10 +12,10 @@ exp_below_sub_gamma = lemma(
     why="Term by term, the series on the left is below the geometric series on the right.",
 )
 sub_gamma_radius = derive.minimum(
-    "(V*lam**2/(2*(1 - b*lam/3)) + t/n)/lam",
+    "V*lam/(2*(1 - b*lam/3)) + t/(n*lam)",
     over="lam",
     given="V > 0, b > 0, t > 0, n > 0, lam > 0, b*lam < 3",
-    why="Each lam gives a radius that the mean exceeds with probability at most exp(-t). Take the least.",
+    why="Each `lam` gives a radius that the mean exceeds with probability at most `exp(-t)`. Take the least.",
 )
 pen = define("pen(V, b, t, n)", sub_gamma_radius)
 
@@ -27,12 +27,12 @@ doubled_linear_term_is_valid = lemma(
 root_per_observation = lemma(
     "sqrt(2*n*V*t)/n == sqrt(2*V*t/n)",
     given="V >= 0, t > 0, n > 0",
-    why="The sum has variance n*V, and dividing by n leaves one n under the root.",
+    why="The sum has variance `n*V`, and dividing by `n` leaves one `n` under the root.",
 )
 pen_is_threshold_over_n = lemma(
     "(sqrt(2*n*V*t) + b*t/3)/n == pen(V, b, t, n)",
     given="V >= 0, t > 0, n > 0",
-    why="The threshold for the sum, divided by n, is the threshold for the mean.",
+    why="The threshold for the sum, divided by `n`, is the threshold for the mean.",
 )
 pen_divided_twice = lemma(
     "(sqrt(2*V*t/n) + b*t/(3*n))/n == pen(V, b, t, n)",
@@ -58,7 +58,7 @@ root_term_dominates = lemma(
 pen_slope_in_V = derive(
     "Derivative(pen(V, b, t, n), V)",
     given="V > 0, t > 0, n > 0",
-    why="Only the root depends on the variance, so b drops out.",
+    why="Only the root depends on the variance, so `b` drops out.",
 )
 pen_increases_in_V = lemma(
     "pen(U, b, t, n) < pen(V, b, t, n)",

@@ -1,11 +1,11 @@
 """The worked examples of the penalty, as they were printed and as they should be.
 
-The first example puts 2*V*t under the root where 2*n*V*t belongs, and comes out 13 times too small.
+The first example puts `2*V*t` under the root where `2*n*V*t` belongs, and comes out 13 times too small.
 Main statements: `printed_pen_A`, which is refuted, and `right_pen_A`.
 """
 
 from bernstein_sym import define, derive, lemma, printed
-from bernstein_sym.derivations.hoeffding_lemma import range_pen  # noqa: F401
+from bernstein_sym.derivations.hoeffding_lemma import pen_H  # noqa: F401
 from bernstein_sym.derivations.penalty import pen  # noqa: F401
 
 # Ten candidates, delta = 0.05 and n = 400.
@@ -14,8 +14,8 @@ pen_A = define("pen_A = pen(V=1, b=1, t=log(200), n=400)")
 pen_B = define("pen_B = pen(V=36, b=1, t=log(200), n=400)")
 
 level_of_ten = printed(t_ten, "5.298317", why="Ten equal weights share a failure probability of 0.05.")
-linear_part = printed("t_ten/3", "1.766106", why="Both candidates have b = 1, and so the same linear part.")
-root_part_A = printed("sqrt(2*t_ten)", "3.2552", why="The arithmetic is right, but this root lacks its factor n.")
+linear_part = printed("t_ten/3", "1.766106", why="Both candidates have `b = 1`, and so the same linear part.")
+root_part_A = printed("sqrt(2*t_ten)", "3.2552", why="The arithmetic is right, but this root lacks its factor `n`.")
 root_part_B = printed("sqrt(72*t_ten)", "19.5315", why="So does this one.")
 numerator_A = printed("t_ten/3 + sqrt(2*t_ten)", "5.0213", why="This is 5.02135... cut off; rounding gives 5.0214.")
 numerator_B = printed("t_ten/3 + sqrt(72*t_ten)", "21.2976", why="The two parts add up as printed.")
@@ -26,12 +26,12 @@ printed_radicand_B = printed(
 right_radicand_B = printed("72*t_ten", "381.478850", why="The exact level gives other last digits.")
 radicand_B_from_rounded = printed("72*5.298317", "381.478824", why="The rounded level gives the printed ones.")
 
-printed_pen_A = printed(pen_A, "0.01255", expect="refuted", why="A factor sqrt(n) was lost from the root.")
+printed_pen_A = printed(pen_A, "0.01255", expect="refuted", why="A factor `sqrt(n)` was lost from the root.")
 right_pen_A = printed(pen_A, "0.16718", why="With that factor the penalty is 13 times as large.")
 printed_pen_B = printed(pen_B, "0.05324", expect="refuted", why="The same factor was lost here.")
 right_pen_B = printed(pen_B, "0.98099", why="With it the penalty is 18 times as large.")
 variance_B_within_range = lemma(
-    "36 <= 1**2", expect="refuted", why="A variance is at most b**2, so no candidate has V = 36 and b = 1."
+    "36 <= 1**2", expect="refuted", why="A variance is at most `b**2`, so no candidate has `V = 36` and `b = 1`."
 )
 repaired_pen_A = printed(
     "pen(V=1/400, b=1, t=t_ten, n=400)", "0.01255", why="The printed value is right if 1 is the variance of the sum."
@@ -48,7 +48,7 @@ variance_of_groups = lemma("0.25 + 1 == 1.25", why="The variance within the grou
 # Losses in [0, 1], t = log(100) and n = 250.
 t_one = define("t_one = log(100)")
 pen_low = define("pen_low = pen(V=0.04, b=1, t=log(100), n=250)")
-pen_range = define("pen_range = range_pen(t=log(100), n=250)")
+pen_range = define("pen_range = pen_H(t=log(100), n=250)")
 
 level_of_one = printed(t_one, "4.605170", why="One candidate may fail with probability 0.01.")
 range_only = printed(pen_range, "0.0960", why="Hoeffding's penalty knows the range and nothing else.")

@@ -1,7 +1,8 @@
 """An excess risk that is at most its own fluctuation is small.
 
-Bernstein's inequality leaves r <= sqrt(A*r**beta) + a, with r on both sides. One of the two terms is at least
-r/2, and either case can be solved for r. Main statements: `case_split`, and `rate_bound`, whose closed form is `rate`.
+Bernstein's inequality leaves `r <= sqrt(A*r**beta) + a`, with `r` on both sides. One of the two terms is at least
+`r/2`, and either case can be solved for `r`.
+Main statements: `case_split`, and `rate_bound`, whose closed form is `rate`.
 """
 
 from bernstein_sym import cases, define, derive, lemma
@@ -11,23 +12,23 @@ b = define("b = 2")  # a difference of losses in [0, 1] is within 2 of its mean
 root_above_half = lemma(
     "r/2 < sqrt(A*r**beta)",
     given="r <= sqrt(A*r**beta) + a, r > 2*a, a >= 0",
-    why="If r is more than twice the linear term, then the root makes up more than half of it.",
+    why="If `r` is more than twice the linear term, then the root makes up more than half of it.",
 )
 power_below_constant = lemma(
     "r**(2 - beta) < 4*A",
     given="r/2 < sqrt(A*r**beta), r > 0, A > 0",
-    why="Square both sides, and divide by r**beta.",
+    why="Square both sides, and divide by `r**beta`.",
 )
 risk_below_root = lemma(
     "r < (4*A)**(1/(2 - beta))",
     given="r**(2 - beta) < 4*A, r > 0, A > 0, beta <= 1",
-    why="The exponent 2 - beta is positive, so its root keeps the order.",
+    why="The exponent `2 - beta` is positive, so its root keeps the order.",
 )
 case_split = lemma(
     "r <= (4*A)**(1/(2 - beta)) + 2*a",
     given="r <= sqrt(A*r**beta) + a, r >= 0, a >= 0, A > 0, 0 <= beta <= 1",
     by=cases("r <= 2*a", ("r > 2*a", [root_above_half, power_below_constant, risk_below_root])),
-    why="Each case bounds r by one of two nonnegative terms, so their sum bounds it in both.",
+    why="Each case bounds `r` by one of two nonnegative terms, so their sum bounds it in both.",
 )
 rate_bound = derive.upper_bound(
     "r <= sqrt(2*B*r**beta*q/n) + 2*b*q/(3*n)",
@@ -41,7 +42,7 @@ fast_term = derive.leading_term(
     "rate(B, beta, q, n)",
     on="n",
     given="B > 0, q > 0, 0 <= beta < 1",
-    why="Below beta = 1 the linear term dies out faster than the power.",
+    why="Below `beta = 1` the linear term dies out faster than the power.",
 )
 leading = define("leading(B, beta, q, n)", fast_term)
 

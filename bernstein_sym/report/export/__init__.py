@@ -1,0 +1,1 @@
+"""Closed forms, statements, values and derivations, written for a paper or an experiment."""

@@ -1,0 +1,75 @@
+"""The mathematics of an item in LaTeX, for a paper or a Markdown page."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ...authoring.steps import Kind, closed_form_of
+from ...kernel.statement import Verdict
+from ...kernel.terms import Term, relation, subterms, transform, variable
+from ...syntax.definitions import BUILT_IN, EULER
+from ...syntax.latex_printer import SIGNS, to_latex
+from ...syntax.text import read_term
+from .catalogue import Item
+
+FAILURES = {
+    Verdict.REFUTED: "This is false",
+    Verdict.UNDEFINED: "This is not always defined",
+    Verdict.VACUOUS: "These conditions contradict each other",
+}
+
+
+# Python's users cannot call a variable lambda, and seldom spell out epsilon.
+_SHORT_GREEK = {"lam": "lambda", "lamda": "lambda", "eps": "epsilon"}
+
+
+def typeset(term: Term, item: Item) -> str:
+    """A part of the item in LaTeX. `lam` is set as a Greek letter, unless the item has another name for that letter."""
+    stems = {part.name.partition("_")[0] for part in subterms(term, item.formula, *item.conditions)}
+    letters = Counter(_SHORT_GREEK.get(stem, stem) for stem in stems)
+
+    def renamed(part: Term) -> Term | None:
+        stem, mark, rest = part.name.partition("_")
+        if stem not in _SHORT_GREEK or letters[_SHORT_GREEK[stem]] > 1:
+            return None
+        return Term(part.op, tuple(transform(arg, renamed) for arg in part.args), _SHORT_GREEK[stem] + mark + rest)
+
+    return to_latex(transform(term, renamed))
+
+
+def claim_of(item: Item) -> str:
+    step = item.step
+    if step is not None and step.kind is Kind.PRINTED and step.closed_form:
+        return rf"{typeset(step.closed_form, item)} \approx {to_latex(read_term(step.decimal))}"
+    return typeset(item.formula, item)
+
+
+def conditions_of(item: Item, comma: str) -> str:
+    """A step's givens; for a definition, those under which it was derived."""
+    formulas = item.range_of_form if item.definition else item.conditions
+    return comma.join(typeset(formula, item) for formula in formulas)
+
+
+def aligned(links: list[Item], item: Item) -> str:
+    """A chain, one link to a row."""
+    rows = [f"&{SIGNS[link.formula.op]} {typeset(link.formula.args[1], item)}" for link in links]
+    return rf"\begin{{aligned}} {typeset(links[0].formula.args[0], item)} " + r" \\ ".join(rows) + r" \end{aligned}"
+
+
+def attained(item: Item) -> Term | None:
+    """For a maximum or minimum, the equation that says where it is attained."""
+    if item.step is None or (point := dict(item.step.parts).get(".at")) is None:
+        return None
+    if point.statement.claim.op == "==" and point.closed_form is item.closed_form and item.step.statement.givens:
+        return None  # a threshold, whose givens show the point
+    name = min(set(item.step.statement.variables).difference(point.statement.variables))
+    return relation(variable(name), "==", closed_form_of(point))
+
+
+def substituted(term: Term) -> Term:
+    """The term with the author's definitions written out, so that each number shows where it went."""
+
+    def is_authors(part: Term) -> bool:
+        return part.op == "named" and part is not EULER and part.name not in BUILT_IN
+
+    return transform(term, lambda part: substituted(part.args[0]) if is_authors(part) else None)

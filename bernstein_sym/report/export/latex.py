@@ -1,0 +1,139 @@
+"""Macros for a paper to \\input. They need only amsmath and amssymb."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+
+from ...kernel.terms import Term
+from ...syntax.latex_printer import to_latex
+from ...syntax.names import LETTER_NAMES
+from ...syntax.text import read_term
+from ..prose import Code
+from .catalogue import Catalogue, Item, key_of
+from .displays import FAILURES, aligned, attained, claim_of, conditions_of, substituted, typeset
+from .values import decimal_of
+
+MOST_DIGITS = 8
+_COMMA = r",\allowbreak\ "
+_MACROS = r"""\providecommand{\bsset}[3]{\expandafter\gdef\csname bs/#1/\detokenize{#2}\endcsname{#3}}
+\providecommand{\bsalias}[2]{\expandafter\gdef\csname bs/name/\detokenize{#1}\endcsname{#2}}
+\providecommand{\bskey}[1]{\ifcsname bs/name/\detokenize{#1}\endcsname
+  \detokenize\expandafter\expandafter\expandafter{\csname bs/name/\detokenize{#1}\endcsname}\else\detokenize{#1}\fi}
+\providecommand{\bsget}[2]{\ifcsname bs/#1/\bskey{#2}\endcsname\else
+  \PackageError{bernstein-sym}{No #1 called \detokenize{#2} was exported}{Check the name, and export again.}\fi
+  \csname bs/#1/\bskey{#2}\endcsname}
+\providecommand{\bsdigits}[3]{\ifnum#1<1 \bsbaddigits\else\ifnum#1>MOST \bsbaddigits\fi\fi
+  \def\bsplace{#1}\bsget{#2}{#3}}
+\providecommand{\bsbaddigits}{\PackageError{bernstein-sym}{A value has from 1 to MOST digits}{}}
+\providecommand{\bsshow}[1]{\bsset{seen}{#1}{}\bsget{step}{#1}}
+\providecommand{\bsonce}[1]{\ifcsname bs/seen/\detokenize{#1}\endcsname\else\bsshow{#1}\fi}
+% These two may be renewed.
+\providecommand{\bsdisplay}[1]{\par\nopagebreak\smallskip
+  {\leftskip=2em\rightskip=0pt plus 1fil\lineskip=4pt\lineskiplimit=4pt\interlinepenalty=10000 \noindent#1\par}\smallskip}
+\providecommand{\bsassuming}[1]{\ \text{(assuming #1)}}
+% These are for the paper.
+\DeclareRobustCommand{\bsform}[1]{\ensuremath{\bsget{form}{#1}}}
+\DeclareRobustCommand{\bsclaim}[1]{\ensuremath{\bsget{claim}{#1}}}
+\DeclareRobustCommand{\bsgiven}[1]{\ensuremath{\bsget{given}{#1}}}
+\DeclareRobustCommand{\bsvalue}[2][4]{\ensuremath{\bsdigits{#1}{value}{#2}}}
+\DeclareRobustCommand{\bsupper}[2][4]{\ensuremath{\bsdigits{#1}{upper}{#2}}}
+\DeclareRobustCommand{\bslower}[2][4]{\ensuremath{\bsdigits{#1}{lower}{#2}}}
+\DeclareRobustCommand{\bsworked}[2][4]{\ensuremath{\bsget{substitution}{#2}\approx\bsvalue[#1]{#2}}}
+\DeclareRobustCommand{\bsderivation}[1]{\par\bsget{derivation}{#1}}
+""".replace("MOST", str(MOST_DIGITS))
+
+_IN_TEXT = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "|": "textbar", "<": "textless"}
+_IN_TEXT |= {">": "textgreater", "…": "dots", "§": "S", "ß": "ss", "ø": "o", "ł": "l", "ı": "i"}
+_IN_MATH = {"≤": "le", "≥": "ge", "≠": "ne", "≈": "approx", "×": "times", "·": "cdot", "√": "surd", "∞": "infty"}
+_IN_MATH |= {"→": "to", "∈": "in", "±": "pm", **LETTER_NAMES}
+_ESCAPES = {'"': "''", "“": "``", "”": "''", "‘": "`", "’": "'", "–": "--", "—": "---", "−": "$-$", "²": "$^2$"}
+_ESCAPES |= {character: "\\" + character for character in "#$%&_{}"}
+_ESCAPES |= {character: rf"\{command}{{}}" for character, command in _IN_TEXT.items()}
+_ESCAPES |= {character: rf"$\{command}$" for character, command in _IN_MATH.items()}
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+
+
+def escaped(text: str) -> str:
+    """The text as text, in ASCII, so that any engine and font encoding can set it."""
+
+    def spelt(character: str) -> str:
+        if character in _ESCAPES or " " <= character <= "~":
+            return _ESCAPES.get(character, character)
+        letter, *marks = unicodedata.normalize("NFD", character)
+        if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+            return rf"\{_ACCENTS[marks[0]]}{{{letter}}}"
+        return f"(U+{ord(character):04X})"
+
+    return "".join(map(spelt, unicodedata.normalize("NFC", text)))
+
+
+def _prose(item: Item) -> str:
+    def shown(piece: str | Term | Code) -> str:
+        if isinstance(piece, Term):
+            return f"${typeset(piece, item)}$"
+        return rf"\texttt{{{escaped(piece.text)}}}" if isinstance(piece, Code) else escaped(piece)
+
+    return "".join(map(shown, item.why))
+
+
+def _assuming(item: Item) -> str:
+    return rf"\bsassuming{{{escaped('; '.join(item.sources))}}}" if item.sources else ""
+
+
+def _paragraph(catalogue: Catalogue, item: Item) -> str:
+    """The item as a part of a derivation."""
+    links = catalogue.links(item)
+    words = [_prose(part) for part in (*links, item) if part.why]
+    display = rf"$\displaystyle {aligned(links, item) if links else claim_of(item)}$"
+    if item.conditions:
+        display += (r"\\[2pt]" if links else r"\quad ") + f"for ${conditions_of(item, _COMMA)}$"
+    after = ""
+    if point := attained(item):
+        after = rf"\noindent Equality holds at ${typeset(point, item)}$.\par"
+    if item.step is not None and not item.is_true:
+        display += rf".\quad\textbf{{{FAILURES[item.step.expect]}}}"
+    lead = "Write" if item.definition else " ".join(words)
+    before = rf"\par\noindent {lead}" if lead else ""
+    return rf"{before}\bsdisplay{{{display}{_assuming(item)}.}}{after}"
+
+
+def _entries(item: Item) -> Iterator[tuple[str, str]]:
+    """What the paper's macros give for the item."""
+    assuming, form = _assuming(item), item.closed_form
+    if item.is_true:
+        yield "claim", claim_of(item) + assuming
+        yield "given", conditions_of(item, _COMMA)
+    if form is not None:
+        yield "form", typeset(form, item) + assuming
+    if form is not None and not form.variables:
+        yield "substitution", to_latex(substituted(form))
+        for kind, direction in (("value", "nearest"), ("upper", "up"), ("lower", "down")):
+            decimals = (decimal_of(item, digits, direction) for digits in range(1, MOST_DIGITS + 1))
+            cases = "".join(rf"\or {to_latex(read_term(decimal))}" for decimal in decimals)
+            yield kind, rf"\ifcase\bsplace\relax{cases}\fi{assuming}"
+
+
+def as_latex(catalogue: Catalogue) -> str:
+    def once(items: list[Item]) -> str:
+        return "".join(rf"\bsonce{{{places[item]}}}" for item in items)
+
+    places = {item: key_of(item.name) for item in catalogue.items}
+    lines = [_MACROS]
+    for item, place in places.items():
+        keys = catalogue.keys(item)
+        lines += [rf"\bsalias{{{key}}}{{{place}}}" for key in keys[1:]]
+        lines += [rf"\bsset{{{kind}}}{{{place}}}{{{body}}}" for kind, body in (_entries(item) if keys else ())]
+        lines += [rf"\bsset{{derivation}}{{{place}}}{{\bsshow{{{place}}}}}"] * bool(keys)
+        lines += [
+            rf"\bsset{{step}}{{{place}}}{{{once(catalogue.before(item))}%",
+            f"  {_paragraph(catalogue, item)}}}",
+            "",
+        ]
+    taken = {key for item in catalogue.items for key in catalogue.keys(item)}
+    for module, items in catalogue.modules().items():
+        lines += [rf"\bsset{{derivation}}{{{key_of(module)}}}{{{once(items)}}}"] * (key_of(module) not in taken)
+    # Blank lines would be paragraph breaks, and line ends spaces, in a file that is input in the middle of a page.
+    return "".join(f"{line.removesuffix('%')}%\n" for line in "\n".join(lines).splitlines())
