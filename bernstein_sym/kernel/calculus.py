@@ -122,6 +122,15 @@ def compare_integrals(x: Term, order: Fact, low: Term, high: Term) -> Sequent:
     return givens, relation(left, op, right)
 
 
+@rule
+def split_integral(integral: Term, middle: Term) -> Sequent:
+    """If the integrals of f from a to m and from m to b exist, that from a to b exists and is their sum."""
+    x, body, a, b = _parts(integral, "Integral")
+    parts = apply("Integral", x, body, a, middle), apply("Integral", x, body, middle, b)
+    claim = apply("and", apply("exists", integral), relation(integral, "==", parts[0] + parts[1]))
+    return [apply("exists", part) for part in parts], claim
+
+
 def with_body(limit: Term, body: Term) -> Term:
     """The limit of another body, in the same variable, at the same place."""
     x, _, *point = _parts(limit, "Limit")

@@ -98,15 +98,17 @@ def by_symmetry(goal: Goal) -> Iterator[Attempt]:
     context, xs = goal.context, goal.variables
     if len(xs) < 2 or not any(atom.args and atom.variables for atom in goal.ratio.atoms):
         return
-    slopes = [derivative(goal.ratio.term, x.name) for x in xs]
-    for scaling in (True, False):
+    whole = goal.whole if goal.whole and goal.whole.term.variables == goal.ratio.term.variables else goal.ratio
+    for scaling, ratio in ((True, goal.ratio), (False, whole)):  # clearing exponentials hides a shift
+        slopes = [derivative(ratio.term, x.name) for x in xs]
         generators = [slope * normal(x) if scaling else slope for slope, x in zip(slopes, xs, strict=True)]
-        for weights in _invariances(goal.ratio, generators):
+        for weights in _invariances(ratio, generators):
             moving = {x: weight for x, weight in zip(xs, weights, strict=True) if weight}
             pivots = [x for x in moving if not scaling or context.signs.of(normal(x)).signs == POSITIVE]
             if len(moving) > 1 and pivots:
                 z = min(pivots, key=lambda z: (abs(moving[z]), len(context.bounds(z))))
-                yield partial(_without, goal, z, {x: w / moving[z] for x, w in moving.items() if x is not z}, scaling)
+                shares = {x: weight / moving[z] for x, weight in moving.items() if x is not z}
+                yield partial(_without, goal, z, shares, scaling)
                 return
 
 

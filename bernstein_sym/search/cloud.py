@@ -18,6 +18,7 @@ from ..kernel.functions import ABBREVIATIONS
 from ..kernel.normal import TRANSPARENT, normal
 from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term, difference, ordered
 
+from .effort import attempt
 from .forms import linear_in
 
 Column = list[arb]
@@ -55,7 +56,8 @@ def unknowns_of(term: Term) -> frozenset[Term]:
     """The variables, and the subterms that are sampled as if they were variables."""
     if term.op in _COMPUTED or term.op in RELATIONS or term.op in ("Ind", "and", "or", "not"):
         return frozenset[Term]().union(*map(unknowns_of, term.args))
-    return unknowns_of(normal(term).term) if term.op == "Derivative" else frozenset((term,))
+    form = attempt(normal, term) if term.op == "Derivative" else None
+    return unknowns_of(form.term) if form else frozenset((term,))
 
 
 def _schedule(constraints: Sequence[Term]) -> list[tuple[Term, list[Term]]]:
@@ -146,7 +148,7 @@ class Cloud:
             elif term in self.solved:
                 column = self.values(self.solved[term])
             elif term.op == "Derivative":
-                column = self.values(normal(term).term)
+                column = self.values(form.term) if (form := attempt(normal, term)) else [UNKNOWN] * self.size
             elif term.op == "Ind":
                 column = [arb(int(met)) for met in self.meets(term.args[0])]
             else:

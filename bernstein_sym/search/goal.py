@@ -34,6 +34,7 @@ class Goal:
     ratio: Ratio
     op: str
     fuel: int  # for subgoals; it falls as attempts fail
+    whole: Ratio | None = None  # the ratio of which this one is a factor
     final: bool = False  # set by a method whose attempt loses nothing, so that no other is worth making
     slopes: Iterator[Attempt] = field(default_factory=lambda: iter(()))  # the derivative chains not yet tried
 

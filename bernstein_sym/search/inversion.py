@@ -13,9 +13,9 @@ from ..kernel.ratio import Ratio
 from ..kernel.terms import Term, number, relation, subterms
 
 from .effort import Stuck
-from .forms import binomial_in, factorise, grouped, root_degree
+from .forms import binomial_in, constant, factorise, grouped, root_degree
 from .goal import Attempt, Goal
-from .signs import shape_of, through, times
+from .signs import evident, shape_of, through, times
 
 
 def _functions(ratio: Ratio) -> list[Term]:
@@ -24,14 +24,20 @@ def _functions(ratio: Ratio) -> list[Term]:
 
 def _invert(goal: Goal, atom: Term, a: Ratio, k: int, b: Ratio) -> Fact:
     """Show  a*atom**k + b > 0  (or >=), by comparing atom**k with -b/a."""
-    context, other = goal.context, (-b / a).term
-    direction = context.seeming_direction(a)
+    context, direction = goal.context, goal.context.seeming_direction(a)
     if not direction:
         return goal.split_at(a.term)
-    scale = context.aside(relation(a.term, ">" if direction > 0 else "<", 0))
-    if not scale:
+    op = goal.op if direction > 0 else goal.op.replace(">", "<")
+    if root_degree(atom):  # no division is needed, so a may vanish
+        scale, left, other = (
+            evident(number(direction)),
+            (a * constant(direction)).term * atom**k,
+            (-b * constant(direction)).term,
+        )
+    elif sign := context.aside(relation(a.term, ">" if direction > 0 else "<", 0)):
+        scale, left, other = shape_of(sign), atom**k, (-b / a).term
+    else:
         return goal.split([relation(a.term, op, 0) for op in ("==", "<", ">")])
-    left, op = atom**k, goal.op if direction > 0 else goal.op.replace(">", "<")
     if atom.op != "log" and not context.aside(relation(other, ">" if atom.op == "exp" else ">=", 0)):
         if context.cloud.direction(other) < 0 or relation(other, ">", 0) in context.givens:
             raise Stuck("the other side is negative")
@@ -44,7 +50,7 @@ def _invert(goal: Goal, atom: Term, a: Ratio, k: int, b: Ratio) -> Fact:
         n = number(root_degree(atom))
         name, terms, sides = "power", [left, other, n], (left**n, other**n)
     order = through(name, context.need(Term(op, sides), goal.fuel), terms, undo=True)
-    fact = context.close(context.claimed(goal.formula, times(shape_of(scale), shape_of(order))))
+    fact = context.close(context.claimed(goal.formula, times(scale, shape_of(order))))
     return remark(fact, f"apply {name}", terms)
 
 

@@ -198,14 +198,15 @@ def _equivalents(context: Context, fact: Fact, polynomial: Ratio) -> Iterator[Fa
 def _undone(context: Context, order: Fact, atom: Term, power: int) -> list[Fact]:
     """From  atom**power ~ c,  what holds of the atom, or of its argument."""
     op, (left, c) = order.claim.op, order.claim.args
-    positive = context.signs.of(normal(c)).signs == POSITIVE
+    level = context.signs.of(normal(c))
+    positive = level.signs == POSITIVE
     if atom.op == "Abs":
         return _within(context, context.via(relation(atom, op, c), shape_of(order))) if power == 1 else []
     if atom.op == "exp" and positive:
         return [through("log", order, [left, c])]
     if power == 1 and atom.op == "log":
         return [through("exp", order, [left, c])]
-    if power == 1 and root_degree(atom) and positive:
+    if power == 1 and root_degree(atom) and level.direction > 0:
         return [through("power", order, [left, c, number(root_degree(atom))])]
     if power > 1 and positive and (power == 2 or context.signs.of(normal(atom)).direction > 0):
         return [through("power", order, [left, c, number(fmpq(1, power))])]

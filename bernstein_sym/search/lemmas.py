@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..kernel.facts import Fact
@@ -11,11 +12,11 @@ from ..kernel.logic import cut, instantiate, tautology
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
 from ..kernel.statement import Theorem, Verdict
-from ..kernel.terms import RELATIONS, Term, difference, fresh, ordered, substitute, subterms, variable
+from ..kernel.terms import ANY_SIGN, NULL, RELATIONS, Term, difference, fresh, ordered, substitute, subterms, variable
 
 from .effort import FULL, Stuck, attempt
 from .estimates import by_eliminating
-from .forms import is_zero
+from .forms import bottom_of, is_zero
 from .goal import Attempt, Goal
 from .signs import conjuncts, evident, plus, shape_of, times
 from .solving import zeros
@@ -69,7 +70,7 @@ def _guesses(context: Context, theorem: Theorem, target: Term) -> Iterator[dict[
         for part in subterms(claim, normal(difference(claim)).term if claim.op in RELATIONS else claim)
         if _is_function(part)
     ]
-    for term in (part for part in subterms(target, *hints) if _is_function(part)):
+    for term in (part for part in subterms(*hints, target) if _is_function(part)):
         for pattern in (pattern for pattern in patterns if pattern.op == term.op):
             values: dict[str, Term] = {}
             if _match(pattern, term, values):
@@ -109,6 +110,8 @@ def _multiple(context: Context, formula: Term, fact: Fact) -> Fact | None:
     quotient = mine / theirs
     if len(quotient.top) + len(quotient.bottom) > max(len(mine.top), 2) + len(mine.bottom):
         return None
+    if not context.signs.of(bottom_of(quotient)).strict and not bottom_of(quotient).equals(bottom_of(mine)):
+        return None
     shape = times(context.signs.of(quotient), known)
     return context.via(formula, shape) if shape.fits(formula.op) else None
 
@@ -121,8 +124,25 @@ def by_lemma(context: Context, formula: Term) -> Fact | None:
     return None
 
 
+def _leftover(goal: Goal, offer: Attempt) -> tuple[int, int]:
+    """How much of the goal is left once a lemma is subtracted from it."""
+    _, multiplier, known = offer.args  # type: ignore[attr-defined]
+    rest = goal.context.simplify(goal.ratio.term - multiplier.term * known.expression).ratio
+    return sum(bool(atom.args and atom.variables) for atom in rest.atoms), len(rest.top)
+
+
 def by_instances(goal: Goal) -> Iterator[Attempt]:
-    if goal.context.session.lemmas:
-        for fact in _instances(goal.context, goal.formula):
-            if fact.claim.op in RELATIONS:
-                yield from by_eliminating(goal, fact)
+    """Subtract the instances of lemmas that leave least; or split the region where a lemma covers part of it."""
+    context = goal.context
+    facts = [fact for fact in _instances(context, goal.formula) if fact.claim.op in RELATIONS]
+    offers = [offer for fact in facts for offer in by_eliminating(goal, fact)]
+    yield from sorted(offers, key=partial(_leftover, goal))[:2]
+    for theorem in context.session.lemmas:
+        fact = conclusion(theorem)
+        unmet = [given for given in ordered(fact.givens - context.givens) if not all(context.cloud.meets(given))]
+        if len(unmet) == 1 and unmet[0].op in ("<=", ">=") and fact.claim.variables <= goal.formula.variables:
+            if (
+                unmet[0].variables <= goal.formula.variables
+                and context.cloud.signs(difference(unmet[0])) | NULL == ANY_SIGN
+            ):
+                yield partial(goal.split_at, *unmet[0].args)

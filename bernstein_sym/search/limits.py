@@ -7,6 +7,7 @@ such as log(d) and exp(1/d), from the regular ones.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from math import lcm
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
@@ -19,9 +20,23 @@ from ..kernel.laws import law
 from ..kernel.logic import cut, remark, tautology
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio, add_ratios
-from ..kernel.terms import PI, ZERO, Term, apply, fresh, number, relation, substitute, total, transform, variable
+from ..kernel.terms import (
+    PI,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    difference,
+    fresh,
+    number,
+    relation,
+    substitute,
+    total,
+    transform,
+    variable,
+)
 
-from .effort import ROUTINE, Stuck, attempt
+from .effort import QUICK, ROUTINE, Stuck, attempt
 from .forms import (
     bottom_of,
     coefficients,
@@ -35,6 +50,7 @@ from .forms import (
     summands,
     top_of,
 )
+from .solving import zeros
 
 if TYPE_CHECKING:
     from .context import Context
@@ -107,7 +123,8 @@ class _Approach:
         ends = [attempt(self._of_atom, atom) for atom in moving]
         if all(ends) and (found := self._by_continuity(ratio, moving, [end for end in ends if end])):
             return found
-        singular = [atom for atom in moving if atom.op not in ("pow", "atan") and not self._is_regular(atom)]
+        singular = [atom for atom in moving if atom.op != "atan" and atom.args[0] is not self._d or atom.op == "log"]
+        singular = [atom for atom in singular if not self._is_regular(atom)]
         for rewritten in self._indeterminate(ratio, singular):
             if found := attempt(*rewritten):
                 return found
@@ -212,6 +229,8 @@ class _Approach:
         waves = [atom for atom in top_of(monomial).atoms if atom.op in ("sin", "cos")]
         if waves and self.of(waves[0].args[0]).infinite:
             yield self._of_bounded, waves[0], (rest * monomial / normal(waves[0])).term
+        if roots := [root_degree(atom) for atom in monomial.atoms if root_degree(atom)]:
+            yield self._of_power, rest * monomial, lcm(*roots)
         growing = [atom for atom in monomial.atoms if atom.op == "exp"]
         if any(log(self._d) in normal(atom.args[0]).atoms for atom in growing):
             # A symbolic power of d: the whole powers and roots of d join it.
@@ -238,6 +257,12 @@ class _Approach:
                 yield self._by_lhopital, power.term, (power / whole).term
             else:
                 yield self._flipped, whole
+
+    def _of_power(self, ratio: Ratio, n: int) -> Tendency:
+        """The limit from that of the n-th power, which has no roots."""
+        power, sign = self.of(ratio.term**n), self._near.seeming_direction(ratio)
+        size = self._holes(1)[0] * sign**n
+        return Tendency(self._composed(sign * size ** fmpq(1, n), [power.fact]), power.infinite)
 
     def _flipped(self, ratio: Ratio) -> Tendency:
         inverse = self.of((ratio**-1).term)
@@ -300,28 +325,42 @@ def _joined_exponent(monomial: Ratio, exponentials: list[Term]) -> tuple[Term, R
     return add_ratios(parts).term, monomial
 
 
-def _neighbourhood(context: Context, limit: Term, room: Term | None) -> tuple[Context, Term, Term]:
-    """A context for x near the limit's place; the distance d from that place; and x in terms of d."""
+class _Neighbourhood(NamedTuple):
+    of_x: Context  # x is near the limit's place
+    of_d: Context  # the same, for its distance d from there: 1/x at infinity
+    d: Term
+    body: Term  # in terms of d
+
+
+def _neighbourhood(context: Context, limit: Term, room: Term | None) -> _Neighbourhood:
+    """So near that nothing in the body stops being defined, which may depend on the parameters."""
     x, body, *point = limit.args
-    sign = 1 if limit.name in ("+", "oo") else -1
+    sign, parameters = 1 if limit.name in ("+", "oo") else -1, context.apart_from(x)
     d = fresh("d", frozenset[str]().union(body.variables, x.variables, *(f.variables for f in context.givens)))
+    body, outside = substitute(body, {x.name: point[0] + sign * d if point else sign / d}), context.only(parameters)
+    edges = [NEAR, *([sign * room] if room else [])]
+    for condition in conditions(body):
+        if (
+            condition.op in RELATIONS
+            and len(condition.variables) > 1
+            and (form := attempt(normal, difference(condition)))
+        ):
+            edges += [edge for edge in zeros(outside, form, d, 0) if outside.show(relation(edge, ">", 0), QUICK)]
+    outward, inward = (">", "<") if sign > 0 else ("<", ">")
     if point:
-        edges = [point[0], point[0] + sign * NEAR, *([point[0] + room] if room else [])]
-        bounds = [relation(x, "><"[(i > 0) == (sign > 0)], edge) for i, edge in enumerate(edges)]
+        bounds = [relation(x, outward, point[0]), *(relation(x, inward, point[0] + sign * edge) for edge in edges)]
     else:
-        bounds = [relation(x, ">" if sign > 0 else "<", 1 / edge) for edge in (sign * NEAR, *([room] if room else []))]
-    return context.only([*context.apart_from(x), *bounds]), d, point[0] + sign * d if point else sign / d
+        bounds = [relation(x, outward, sign / edge) for edge in edges]
+    distances = [relation(d, ">", 0), *(relation(d, "<", edge) for edge in edges)]
+    return _Neighbourhood(context.only([*parameters, *bounds]), context.only([*parameters, *distances]), d, body)
 
 
 def limit_of(context: Context, limit: Term, room: Term | None = None) -> Fact:
     """tends(limit, value). The body makes sense while x - place, or at infinity 1/x, is between 0 and `room`."""
     x, body, *point = limit.args
-    sign = 1 if limit.name in ("+", "oo") else -1
-    near, d, position = _neighbourhood(context, limit, room)
-    parameters = context.apart_from(x)
-    limits = [relation(d, ">", 0), relation(d, "<", NEAR), *([relation(d, "<", sign * room)] if room else [])]
-    outside = context.only(parameters)
-    found = _Approach(outside, context.only([*parameters, *limits]), d).of(substitute(body, {x.name: position}))
+    sign, outside = 1 if limit.name in ("+", "oo") else -1, context.only(context.apart_from(x))
+    near, small, d, moved = _neighbourhood(context, limit, room)
+    found = _Approach(outside, small, d).of(moved)
     if found.infinite:
         raise Stuck("the limit is infinite", limit)
     hole = variable("hole")
@@ -342,6 +381,6 @@ def rewrite_limit(context: Context, limit: Term) -> Fact | None:
 
 
 def exists(context: Context, limit: Term) -> Fact:
-    near = _neighbourhood(context, limit, None)[0]
+    near = _neighbourhood(context, limit, None).of_x
     domain = [near.prove(condition) for condition in conditions(limit.args[1])]
     return context.close(calculus.limit_exists(limit_of(context, limit), domain))

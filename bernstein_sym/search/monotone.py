@@ -143,6 +143,11 @@ class Slope:
             boundary = Goal(context, self.goal.ratio, self.goal.op, self.goal.fuel).split_three_ways(x - end)
             divisor = shape_of(context.need(relation(self.divisor.term, ">", 0), ROUTINE))
             return times(shape_of(boundary), divisor.power(-1))
+        outward = -1 if lower else 1
+        approach = [number(outward * 2**k) if end is None else end + (x - end) / 2**k for k in (30, 90)]
+        near_end, nearer = (apply("Abs", _at(self.body, x, point)) for point in approach)
+        if context.cloud.direction(nearer - 2 * near_end - 1) > 0:
+            raise Stuck("the limit seems to be infinite")
         room = None
         if len(self.goal.variables) > 1:  # how near is near enough then depends on the other variables
             room = x - end if end else 1 / x if context.show(relation(x, "<" if lower else ">", 0), QUICK) else None
@@ -259,6 +264,13 @@ def _noted(slope: Slope, argument: Attempt) -> Fact | None:
     return remark(fact, "monotone", [slope.body, slope.x, slope.divisor.term]) if fact else None
 
 
+def _split_where_tight(goal: Goal, x: Term, point: Term) -> Fact:
+    if goal.strict and not any(fact.claim.op == "!=" for fact in goal.context.facts.values()):
+        goal.final = len(goal.variables) == 1
+        raise Stuck("the goal is tight at a point, so it is not strict")
+    return goal.split_at(x, point)
+
+
 def _awkwardness(point: Term) -> float:
     return point.size + sum(part.value.height_bits() / 8 for part in subterms(point) if part.op == "number")
 
@@ -321,7 +333,7 @@ def _plans(slope: Slope) -> Iterator[tuple[float, Attempt]]:
     if len(goal.variables) == 1:
         for point in dips(context, slope.slope.term, x) if slope.divisor is UNIT else ():
             if cloud.vanishes(_at(slope.body, x, point)):
-                yield -slope.cost, partial(goal.split_at, x, point)
+                yield -slope.cost, partial(_split_where_tight, goal, x, point)
         for point in _cuts(slope):
             yield 14, partial(goal.split_at, x, point)
 
@@ -356,7 +368,7 @@ def _ranked(goal: Goal) -> Iterator[tuple[float, Attempt]]:
             for point in special_points(goal.context, goal.ratio, slope.x):
                 inner = cloud.signs(slope.x - point) | NULL == ANY_SIGN
                 if inner and cloud.vanishes(_at(goal.ratio.term, slope.x, point)):
-                    waiting.append((slope.cost + 9, partial(goal.split_at, slope.x, point)))
+                    waiting.append((slope.cost + 9, partial(_split_where_tight, goal, slope.x, point)))
         waiting.sort(key=lambda plan: plan[0])
     yield from waiting
 

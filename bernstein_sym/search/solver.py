@@ -114,7 +114,10 @@ def _by_factors(goal: Goal) -> Shape | None:
     for i in open_places:
         factor, power = factors[i]
         op = ">" if strict or power < 0 else ">="
-        if not (fact := _inequality(Goal(context, factor if directions[i] > 0 else -factor, op, goal.fuel))):
+        if op == ">" and context.session.side_depth and factor.term in context.facts and shapes[i].direction:
+            return None  # just that much is assumed of it, so it is likely to vanish somewhere
+        oriented = factor if directions[i] > 0 else -factor
+        if not (fact := _inequality(Goal(context, oriented, op, goal.fuel, whole=goal.ratio))):
             return None
         shape = shape_of(fact) if directions[i] > 0 else shape_of(fact).negated()
         context.remember(context.close(context.stated(shape, factor.term)))

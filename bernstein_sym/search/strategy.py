@@ -26,7 +26,7 @@ from .refute import find_witness, suggestion
 Argument: TypeAlias = Callable[[Context, Term], Fact]
 
 # Steps of proof search after each turn of the search for a witness, which grows more thorough.
-TURNS = (400, 2000, 8000, inf)
+TURNS = (150, 600, 3000, inf)
 MAX_SHOWN = 300
 
 
