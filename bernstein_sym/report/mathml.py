@@ -24,7 +24,7 @@ def to_mathml(term: Term, *, display: bool = False) -> str:
     depth = 0
     for element in row:
         sign = element.text or "" if element.tag == "mo" else ""
-        if sign in _BREAKS and not depth and pieces[-1] and len(pieces[-1]) > (pieces[-1][0].tag == "mo"):
+        if sign in _BREAKS and not depth and pieces[-1] and element.get("form") != "prefix":
             element.set("form", "infix")
             pieces.append([])
         depth += bool(sign) * ((sign in _OPENING) - (sign in _CLOSING))
@@ -37,21 +37,21 @@ def to_mathml(term: Term, *, display: bool = False) -> str:
 
 def _mend(element: Element) -> None:
     """Decode the converter's entities, so that serialising escapes all text; and space things as TeX does."""
-    element.text = element.text and html.unescape(element.text)
+    element.text = text = element.text and html.unescape(element.text)
     for child in element:
         _mend(child)
-    if element.tag == "mi" and element.text in ("<", ">"):
+    if element.tag == "mi" and text in ("<", ">"):
         element.tag = "mo"
-    if element.tag == "mo" and element.text in ("|", "/"):
+    if element.tag == "mo" and text in ("|", "/"):
         element.attrib |= {"lspace": "0", "rspace": "0"}
         element.attrib.setdefault("stretchy", "false")
-    if element.tag == "mo" and (element.text or "").isalpha() and element.text != "lim":
+    if element.tag == "mo" and text and text.isalpha() and text not in ("lim", "max", "min"):
         element.tag, element.attrib = "mi", {"mathvariant": "normal"}
-    if element.tag in ("mrow", "math"):
-        for before, child in zip(element, element[1:], strict=False):
-            if (
-                child.tag == "mi"
-                and len(child.text or "") > 1
-                and (before.tag != "mo" or (before.text or "(") in _CLOSING)
-            ):
-                child.set("class", "word")
+    if element.tag == "msup" and (element[1].text or "") in ("′", "″", "‴"):  # the font's primes are raised already
+        element.tag, element[1].tag = "mrow", "mi"
+    for before, child in zip([None, *element], element if element.tag == "mrow" else (), strict=False):
+        follows_value = before is not None and (before.tag != "mo" or (before.text or "(") in _CLOSING)
+        if child.tag == "mi" and len(child.text or "") > 1 and follows_value:
+            child.set("class", "word")
+        if child.tag == "mo" and child.text == "−":
+            child.set("form", "infix" if follows_value else "prefix")

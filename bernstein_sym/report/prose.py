@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeAlias
@@ -14,6 +14,7 @@ from ..kernel.terms import Term, substitute, subterms, transform, variable
 from ..syntax.definitions import NO_DEFINITIONS, Definitions
 from ..syntax.latex_printer import to_latex
 from ..syntax.pretty import to_unicode
+from ..syntax.probability import Abbreviation
 from ..syntax.reading import formula_of, term_of
 
 _NICKNAMES = {"lam": "lambda", "eps": "epsilon"}
@@ -75,12 +76,18 @@ def without_routine(lines: Iterable[Line]) -> list[Line]:
     return [replace(item, reasons=tuple(without_routine(item.reasons))) for item in lines if not item.routine]
 
 
-def renamed(lines: Iterable[Line], values: Mapping[str, Term]) -> list[Line]:
+def rewritten(lines: Iterable[Line], change: Callable[[Term], Term]) -> list[Line]:
+    """The lines with each formula changed."""
+
     def changed(item: Line) -> Line:
-        sentence = tuple(substitute(piece, values) if isinstance(piece, Term) else piece for piece in item.sentence)
+        sentence = tuple(change(piece) if isinstance(piece, Term) else piece for piece in item.sentence)
         return Line(sentence, tuple(map(changed, item.reasons)), item.routine)
 
     return [*map(changed, lines)]
+
+
+def renamed(lines: Iterable[Line], values: Mapping[str, Term]) -> list[Line]:
+    return rewritten(lines, lambda term: substitute(term, values))
 
 
 def walk(lines: Iterable[Line], depth: int = 0) -> Iterator[tuple[int, Line]]:
@@ -96,7 +103,7 @@ def read_prose(text: str, definitions: Definitions = NO_DEFINITIONS) -> Sentence
 
 
 def _quoted(text: str, definitions: Definitions) -> Piece:
-    if text in definitions:
+    if text in definitions and not isinstance(definitions[text], Abbreviation):
         return Term("named", (definitions[text].body,), text)
     if not re.fullmatch(r"[A-Za-z]\w*_\w{3,}|\w*[a-z]{2}_\w+_\w+|[a-z]{8,}", text) or text.endswith(("_star", "_hat")):
         for read in (formula_of, term_of):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,6 +15,7 @@ from ...authoring.registry import definitions_of, name_of
 from ...authoring.steps import Kind, Step
 from ...kernel.errors import BernsteinError
 from ...kernel.probability.language import is_probabilistic
+from ...kernel.probability.models import head
 from ...kernel.statement import Verdict
 from ...kernel.terms import Term, apply, relation, substitute, subterms, variable
 from ...results import Result, point_text
@@ -23,9 +25,12 @@ from ...syntax.pretty import SIGNS
 from ...syntax.text import read_term
 from ..evidence import evidence
 from ..numerals import approximately
-from ..prose import Code, Line, Sentence, as_text, line, listing, read_prose, say, walk, without_routine
+from ..prose import Code, Line, Sentence, as_text, line, listing, read_prose, rewritten, say, walk, without_routine
+from .abbreviations import Abbreviations
 from .narrator import Narrator
 from .probability import digest
+
+MAX_ROW = 100  # longer hypotheses get a row each
 
 
 def definitions_in(module: str) -> dict[str, Definition]:
@@ -44,13 +49,19 @@ def hypotheses_of(givens: Iterable[Term], integers: Iterable[str] = ()) -> list[
     """The givens as an author lists them, with 0 < x and x < 1 joined again."""
     joined: list[Term] = []
     for given in (given for given in givens if given.op != "declared"):
-        links = (*(joined[-1].args if is_chain(joined[-1]) else joined[-1:]), given) if joined else ()
-        if links and is_chain(chain := Term("and", links)) and len({link.op[0] for link in links}) == 1:
-            if given.args[0].variables:
-                joined[-1] = chain
-                continue
-        joined.append(given)
+        chain = _chained(joined[-1], given) if joined else None
+        joined[len(joined) - bool(chain) :] = [chain or given]
     return [*joined, *(apply("integer", variable(name)) for name in integers)]
+
+
+def _chained(first: Term, second: Term) -> Term | None:
+    if first.op == second.op and first.op in ("ForAll", "AlmostSurely"):
+        inner = _chained(first.args[1], second.args[1])
+        is_alike = (first.args[0], first.args[2:]) == (second.args[0], second.args[2:])
+        return first.with_args((first.args[0], inner, *first.args[2:])) if inner and is_alike else None
+    chain = Term("and", (*(first.args if is_chain(first) else (first,)), second))
+    is_one_way = len({link.op[0] for link in chain.args}) == 1 and second.op != "=="
+    return chain if is_chain(chain) and is_one_way and second.args[0].variables else None
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,11 +89,11 @@ class Explanation:
         step = self.step
         if step.kind is Kind.PRINTED and step.closed_form:
             return relation(step.closed_form, "==", read_term(step.decimal))
-        return step.statement.claim
+        return self._short(step.statement.claim)
 
     @property
     def hypotheses(self) -> list[Term]:
-        return hypotheses_of(self.step.statement.givens, self.step.statement.integers)
+        return [*map(self._short, hypotheses_of(self.step.statement.givens, self.step.statement.integers))]
 
     @cached_property
     def visible(self) -> dict[str, Definition]:
@@ -93,11 +104,17 @@ class Explanation:
     def definitions(self) -> list[Term]:
         """The equations of the definitions that the statement names."""
         names = [part.name for part in subterms(self.claim, *self.hypotheses) if part.op == "named"]
-        return [equation_of(self.visible[name]) for name in dict.fromkeys(names[::-1]) if name in self.visible]
+        named = [equation_of(self.visible[name]) for name in dict.fromkeys(names[::-1]) if name in self.visible]
+        written = {part.name for part in subterms(self.step.statement.claim, *self.step.statement.givens)}
+        return [*self._short.equations([self.claim, *self.hypotheses], written), *named]
+
+    @cached_property
+    def _short(self) -> Abbreviations:
+        return Abbreviations(self.visible.values())
 
     @property
     def why(self) -> Sentence:
-        return read_prose(self.step.why, self.visible)
+        return rewritten([Line(read_prose(self.step.why, self.visible))], self._short)[0].sentence
 
     @property
     def caveats(self) -> list[Line]:
@@ -119,6 +136,9 @@ class Explanation:
     @cached_property
     def lines(self) -> list[Line]:
         """Why the verdict holds."""
+        return rewritten(self._reasons(), self._short)
+
+    def _reasons(self) -> list[Line]:
         step, result = self.step, self.result
         if step.kind is Kind.ASSUMED and result:
             return [line("This is cited without proof, from {}.", step.source.rstrip("."))]
@@ -130,6 +150,11 @@ class Explanation:
             return [line(f"By interval arithmetic the value is {value or 'known'}, {verdict}.")]
         if result:
             return self._proof()
+        if result.point and is_probabilistic(step.statement.claim, *step.statement.givens):
+            return [
+                line("The hypotheses hold in this model:").because(_model(result.point)),
+                Line((evidence(step, result)[-1],)),
+            ]
         texts, witness = evidence(step, result), self._witness()
         if witness:
             texts[0] = texts[0].replace(f"At {point_text(result.point)} ", "There ", 1)
@@ -138,7 +163,7 @@ class Explanation:
 
     def _witness(self) -> list[Line]:
         point, statement = self.result.point, self.step.statement
-        if not point or is_probabilistic(statement.claim, *statement.givens):
+        if not point:
             return []
         values = listing([relation(variable(name), "==", value) for name, value in sorted(point.items())])
         allowed = ", which the hypotheses allow" if statement.givens else ""
@@ -169,6 +194,8 @@ class Explanation:
         """The statement, in the terminal."""
         claim = say("{} ≈ {}", *self.claim.args) if self.step.kind is Kind.PRINTED else (self.claim,)
         rows = [("claim", claim), ("given", listing(self.hypotheses, ", "))]
+        if len(as_text(rows[1][1])) > MAX_ROW:
+            rows[1:] = [("given" if given is self.hypotheses[0] else " " * 5, (given,)) for given in self.hypotheses]
         rows += [("where", (equation,)) for equation in self.definitions]
         title = f"{self.name(self.step)} is {self.status}" if self.step.module else self.status
         prose = [as_text(self.why), *(as_text(caveat.sentence) for caveat in self.caveats)]
@@ -193,12 +220,30 @@ class Explanation:
         return import_module("bernstein_sym.report.notebook").bundle(self)
 
 
-def wrapped(text: str, width: int) -> str:
-    indent = " " * (len(text) - len(text.lstrip()) + 4)
-    return (
-        textwrap.fill(text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
-        if width
-        else text
+def _model(point: Mapping[str, Term]) -> list[Line]:
+    from ...syntax.models import model_lines
+
+    terms: list[Term] = []
+
+    def held(term: Term) -> str:
+        terms.append(term)
+        return f"<{len(terms) - 1}>"
+
+    def piece(text: str) -> str | Term:
+        if text.startswith("<"):
+            return terms[int(text[1:-1])]
+        name, *indices = head(text)
+        return Term("entry", tuple(map(variable, indices)), name) if indices else variable(name)
+
+    keys = "|".join(map(re.escape, sorted(point, key=len, reverse=True)))
+    rows = [re.split(rf"(<\d+>|\b(?:{keys})(?= =| is))", text + ".") for text in model_lines(point, held)]
+    return [Line(tuple(piece(text) if place % 2 else text for place, text in enumerate(row) if text)) for row in rows]
+
+
+def wrapped(text: str, width: int, hanging: int = 4) -> str:
+    indent = " " * (len(text) - len(text.lstrip()) + hanging)
+    return textwrap.fill(
+        text, width or len(text) + 1, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
 
 

@@ -57,7 +57,8 @@ class Narrator:
     def _classify(self, fact: Fact) -> None:
         for name, lemma in self._lemmas.items():
             if fact.claim is lemma.goal and fact.givens.issubset(lemma.hypotheses) and fact.rule != "assume":
-                self.citations[fact] = name
+                self.citations[fact] = self.citations[core(fact)] = name
+                self._substantial.add(core(fact))
         used = list(premises(fact))
         if fact in self.citations or not self._citing.isdisjoint(used):
             self._citing.add(fact)

@@ -13,7 +13,7 @@ from ...authoring.steps import Step
 from ...kernel.errors import BernsteinError
 from ...kernel.probability.language import is_probabilistic
 from ...kernel.statement import Statement, Verdict
-from ...kernel.terms import RELATIONS, ZERO, Term, apply, substitute, subterms, unfold, variable
+from ...kernel.terms import ONE, RELATIONS, ZERO, Term, apply, substitute, subterms, unfold, variable
 from ...results import Result
 from ...syntax.parser import is_chain
 from ..explaining.explanation import checked
@@ -137,7 +137,7 @@ def _base_point(names: Sequence[str], region: Term, gap: Term, result: Result) -
     """The counterexample, or else a plain point at which the sides differ."""
     if result.point:
         return {name: value_at(unfold(result.point[name]), {}) for name in names}
-    fallback = [{name: value_at(result.example[name], {}) for name in names}] if result.example else []
+    fallback = [{name: value_at(result.example.get(name, ONE), {}) for name in names}] if result.example else []
     for size in range(1, len(_PLAIN_VALUES) + 1):
         tries = product(_PLAIN_VALUES[:size], repeat=len(names)) if size ** len(names) <= _MOST_TRIES else ()
         for point in (dict(zip(names, values, strict=True)) for values in tries):

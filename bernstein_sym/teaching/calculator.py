@@ -1,0 +1,78 @@
+"""A worked example as formula, substitution and value, and as data from which the page computes it again."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from ..kernel.terms import Term, number, relation, substitute, subterms, unfold
+from ..report.mathml import to_mathml
+from ..report.numerals import decimal
+from .lessons import Example, Input
+
+DIGITS = 6
+# lesson.js has a function for each of these.
+OPERATIONS = frozenset(
+    "number variable pi E add mul neg div pow exp log sqrt Abs Min Max sinh cosh tanh sin cos tan atan floor ceiling".split()
+)
+_MARKER = 918273640000  # stands for an input while the formula is typeset
+
+
+@dataclass(frozen=True)
+class Calculator:
+    example: Example
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        is_computable = all(part.op in OPERATIONS for part in subterms(unfold(self.example.formula)))
+        return self.example.inputs if is_computable else ()
+
+    @property
+    def formula(self) -> Term:
+        formula = self.example.formula
+        return relation(formula, "==", formula.args[0]) if formula.op == "named" and self.example.inputs else formula
+
+    @property
+    def substitution(self) -> Markup:
+        """Empty where it would repeat the formula. Each input's numeral is marked, so that the page can change it."""
+        body = unfold(self.example.formula)
+        if not self.inputs:
+            filled = unfold(self.example.quantity)
+            return Markup("" if filled is self.formula else to_mathml(filled, display=True))
+        markers = {item.name: number(_MARKER + place) for place, item in enumerate(self.inputs)}
+        shown = to_mathml(substitute(body, markers), display=True)
+        for place, item in enumerate(self.inputs):
+            value = self.start(item).replace("-", "−")
+            value = f"({value})" if "−" in value or "e" in value else value
+            shown = shown.replace(f"<mn>{_MARKER + place}</mn>", f'<mn data-input="{place}">{value}</mn>')
+        return Markup(shown)
+
+    @property
+    def value(self) -> str:
+        step = self.example.step
+        digits = max(DIGITS, len(step.decimal.lstrip("-0.")) + 1) if step is not None else DIGITS
+        return decimal(self.example.quantity, digits).replace("-", "−") or "no value"
+
+    @staticmethod
+    def start(item: Input) -> str:
+        return decimal(item.value, 7)
+
+    @staticmethod
+    def stride(item: Input) -> str:
+        """A round step for the slider, so that the arrow keys give short numbers."""
+        return "1" if item.is_whole else f"1e{math.floor(math.log10((item.high - item.low or 1) / 100))}"
+
+    @property
+    def program(self) -> Any:
+        """The formula as nested lists: a number, ["input", place], or an operation and its arguments."""
+        places = {item.name: place for place, item in enumerate(self.inputs)}
+
+        def encoded(term: Term) -> Any:
+            if term.op == "number":
+                return ["number", decimal(term, 17)]
+            return ["input", places[term.name]] if term.op == "variable" else [term.op, *map(encoded, term.args)]
+
+        return encoded(unfold(self.example.formula))

@@ -1,0 +1,183 @@
+"""Exercises that the prover marks, and questions that are answered in words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ..authoring.inputs import listed, make_step, statement_of, steps_in, term_of, text_of
+from ..authoring.registry import visible_definitions
+from ..authoring.steps import Step, StepError
+from ..kernel.statement import Statement, Verdict
+from ..kernel.terms import BINDERS, RELATIONS, Term, relation, substitute, subterms, unfold, variable
+from ..report.numerals import approximately
+from ..report.prose import BLANK, Sentence, as_text, listing, read_prose, say
+from ..syntax import reading
+from ..syntax.definitions import Definitions
+
+if TYPE_CHECKING:
+    from ..results import Result
+
+_TYPED_BLANK = "blank_0"  # what the reader sees in place of "?"
+
+
+@dataclass(frozen=True, repr=False)
+class Mark:
+    """True only when the prover has shown the answer to be right."""
+
+    verdict: str  # right, wrong or undecided
+    comment: Sentence
+    result: Result | None = None  # the proof, or the counterexample
+
+    def __bool__(self) -> bool:
+        return self.verdict == "right"
+
+    def __repr__(self) -> str:
+        return f"{self.verdict.capitalize()}. {as_text(self.comment)}"
+
+    def _repr_markdown_(self) -> str:
+        return f"**{self.verdict.capitalize()}.** {_markdown(self.comment)}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exercise:
+    prompt: Sentence
+    statement: Statement  # with the blank
+    key: Term
+    step: Step  # the statement with the key in the blank
+    why: Sentence
+    definitions: Definitions
+
+    @property
+    def task(self) -> Sentence:
+        from ..report.explaining.explanation import hypotheses_of
+
+        given = hypotheses_of(self.statement.givens, self.statement.integers)
+        return say("{}{}.", self.statement.claim, say(", given {}", listing(given)) if given else ())
+
+    def __repr__(self) -> str:
+        return f"{as_text(self.prompt)}\n  {as_text(self.task)}"
+
+    def _repr_markdown_(self) -> str:
+        return f"{_markdown(self.prompt)}\n\n{_markdown(self.task)}"
+
+    def mark(self, answer: Any, timeout: float = 10) -> Mark:
+        """Right if it equals the key wherever the givens hold, in whatever form; or if it is a sharper bound."""
+        from ..running.proving import prove_statement, result_of
+
+        def settled(claim: Term) -> Result:
+            return prove_statement(replace(self.statement, claim=claim), timeout)
+
+        term = reading.term_of(answer, self.definitions, variables=self.step.statement.variables)
+        if objection := self._objection(term):
+            return Mark("wrong", objection)
+        if not (key := result_of(self.step, timeout)):
+            return Mark(
+                "undecided", say(f"The exercise is at fault: with its own answer the claim is {key.verdict}."), key
+            )
+        if same := settled(relation(term, "==", self.key)):
+            return Mark("right", self.why or say("The prover shows {}.", self._filled(term)), same)
+        true = settled(self._filled(term))
+        if true.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+            return Mark("wrong", say("That would say {}. {}", self._filled(term), _failure(true)), true)
+        if true and self.statement.claim.op == "==":
+            return Mark("right", self.why or say("The prover shows {}.", self._filled(term)), true)
+        comparison = self._as_sharp(term)
+        sharp = settled(comparison) if true and comparison else same
+        if sharp:
+            return Mark("right", say("Your bound holds, and is at least as sharp as the one that was expected."), true)
+        if sharp.verdict is Verdict.REFUTED and (true or not comparison):
+            fault = "is true, but a sharper bound is wanted" if comparison else "is not the one that is wanted"
+            return Mark("wrong", say(f"Your answer {fault}. {{}}", _shortfall(term, self.key, sharp.point)), sharp)
+        return Mark(
+            "undecided", say("The prover can neither confirm nor refute this answer. Try a simpler form."), true
+        )
+
+    def _filled(self, term: Term) -> Term:
+        return substitute(self.statement.claim, {BLANK.name: term})
+
+    def _as_sharp(self, term: Term) -> Term | None:
+        """Where the blank is one side of an inequality, that the answer is as near to the other side as the key."""
+        claim = self.statement.claim
+        if claim.op not in RELATIONS or claim.op[0] not in "<>" or BLANK not in claim.args:
+            return None
+        return relation(term, "<=" if (claim.op[0] == "<") == (claim.args[1] is BLANK) else ">=", self.key)
+
+    def _objection(self, term: Term) -> Sentence:
+        """An answer may not restate the question."""
+        claim, allowed = self.statement.claim, self.key.variables
+        if strangers := sorted(term.variables - allowed):
+            wanted = say("use only {}", listing([*map(variable, sorted(allowed))])) if allowed else ("be a number",)
+            return say("The answer should {}, and yours has {}.", wanted, listing([*map(variable, strangers)]))
+        undone = {part.op for part in subterms(unfold(term))} - {part.op for part in subterms(unfold(self.key))}
+        if not undone.isdisjoint(BINDERS) or (term is not self.key and term in claim.args and BLANK in claim.args):
+            return say("That only restates the question: work it out.")
+        return ()
+
+
+def _at(point: Mapping[str, Term]) -> Sentence:
+    values = [relation(variable(name), "==", value) for name, value in sorted(point.items())]
+    return say("At {}", listing(values)) if values else ("Here",)
+
+
+def _failure(result: Result) -> Sentence:
+    from ..report.evidence import evidence
+    from ..results import point_text
+
+    text = evidence(Step(result.statement), result)[0]
+    return (
+        say("{} {}", _at(result.point), text.removeprefix(f"At {point_text(result.point)} "))
+        if result.point
+        else (text,)
+    )
+
+
+def _shortfall(answer: Term, key: Term, point: Mapping[str, Term]) -> Sentence:
+    yours, wanted = (approximately(substitute(term, point), 6) or "something else" for term in (answer, key))
+    return say(f"{{}} it is {yours}, where the expected one is {wanted}.", _at(point))
+
+
+def _markdown(sentence: Sentence) -> str:
+    return str(import_module("bernstein_sym.report.notebook").markdown(sentence))
+
+
+def exercise(
+    prompt: str, claim: str, answer: Any, *, given: Any = (), integers: Any = (), using: Any = (), why: str = ""
+) -> Exercise:
+    """A claim with "?" where the answer goes. The claim with the teacher's answer in it is a step, and is checked.
+
+    `why` is shown with the answer. `using` lists steps that the check of the teacher's answer may use.
+    """
+    if "?" not in text_of("the claim", claim):
+        raise StepError('the claim needs a "?" where the answer goes, as in "log(1 + x) <= ?"')
+    read = statement_of(claim.replace("?", f" {_TYPED_BLANK} "), listed(given), integers)
+    key, definitions = term_of(answer, read.variables), visible_definitions()
+    statement = replace(read, claim=substitute(read.claim, {_TYPED_BLANK: BLANK}))
+    step = make_step(replace(read, claim=substitute(read.claim, {_TYPED_BLANK: key})), [], None, using, why)
+    prose = (read_prose(text_of(name, text), definitions) for name, text in (("the prompt", prompt), ("why", why)))
+    return Exercise(next(prose), statement, key, step, next(prose), definitions)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Question:
+    prompt: Sentence
+    why: Sentence
+    see: tuple[Step, ...]
+
+    def __repr__(self) -> str:
+        return as_text(self.prompt)
+
+    def _repr_markdown_(self) -> str:
+        return f"{_markdown(self.prompt)}\n\n<details><summary>Answer</summary>\n\n{_markdown(self.why)}\n\n</details>"
+
+
+def question(prompt: str, answer: str, *, see: Any = ()) -> Question:
+    """A question to answer in words. `see` lists the steps that bear the answer out."""
+    steps, definitions = tuple(listed(see)), visible_definitions()
+    steps_in(step for step in steps if not isinstance(step, Step))
+    prose = (
+        read_prose(text_of(name, text), definitions) for name, text in (("the prompt", prompt), ("the answer", answer))
+    )
+    return Question(next(prose), next(prose), steps)

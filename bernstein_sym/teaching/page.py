@@ -1,0 +1,164 @@
+"""A lesson as one HTML page that needs nothing else."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from .. import __version__
+from ..authoring.steps import Kind, Step
+from ..kernel.terms import Term
+from ..report.breaking import without_each_hypothesis
+from ..report.explaining.explanation import Explanation
+from ..report.mathml import to_mathml
+from ..report.plots.inequality import NoPlot, figure_of
+from ..report.plots.svg import Figure, drawn
+from ..report.prose import Code, Piece, Sentence, listing
+from ..results import Result
+from ..running.checker import with_lemmas
+from ..syntax.pretty import SIGNS
+from . import graph
+from .calculator import Calculator
+from .exercises import Exercise
+from .lessons import Example, Lesson, Part, example_of
+
+_PUNCTUATION = re.compile(r"[.,:;?)]*")
+
+
+@dataclass
+class Page:
+    """What the template asks for."""
+
+    lesson: Lesson
+    results: Mapping[Step, Result]
+    name: Callable[[Step], str]
+    commands: Mapping[Exercise, str]  # that mark the answers
+    _defined: set[Term] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        every = with_lemmas(self.lesson.steps)
+        self.owners = {part: step for step in every for _, part in step.parts}
+        keys = {part.step for part in self.lesson.parts if isinstance(part, Exercise)}
+        self.parts: list[Part] = []
+        placed: dict[Step, None] = {}
+        for part in self.lesson.parts:
+            step = part if isinstance(part, Step) else part.step if isinstance(part, Example) else None
+            if step is None or not (step in placed or step in self.owners):
+                self.parts.append(part)
+                placed |= {} if step is None else {step: None}
+        self.appendix = [step for step in every if step not in placed and step not in self.owners and step not in keys]
+        self.rows = [*placed, *self.appendix]
+        self.numbers = {step: place for place, step in enumerate(self.rows, 1)}
+        self.lemmas: dict[Step, list[Step]] = {}
+        self.users: dict[Step, list[Step]] = defaultdict(list)
+        for step in self.rows:
+            used = (self.owners.get(lemma, lemma) for lemma in graph.lemmas_of(step, self.results))
+            self.lemmas[step] = [lemma for lemma in dict.fromkeys(used) if lemma in self.numbers]
+            for lemma in self.lemmas[step]:
+                self.users[lemma].append(step)
+        self.arcs = graph.arcs_among(self.rows, self.lemmas)
+        self._short = Counter(self.name(step).partition(".")[2] for step in self.rows)
+
+    def told(self, step: Step) -> Explanation:
+        return Explanation(step, self.results, self.name, everything=True)
+
+    def label(self, step: Step) -> str:
+        short = self.name(step).partition(".")[2]
+        return short if short and self._short[short] <= 1 else self.name(step)
+
+    def status(self, step: Step) -> str:
+        return self.told(step).status
+
+    @property
+    def tally(self) -> list[tuple[int, str]]:
+        def words(step: Step) -> str:
+            result = self.results[step]
+            if result and result.assumes and step.kind is not Kind.ASSUMED:
+                return "proved from an assumption"
+            return self.status(step) + (" on purpose" if not result and result.verdict is step.expect else "")
+
+        return [(count, status) for status, count in Counter(map(words, self.rows)).most_common()]
+
+    def kind(self, part: Part) -> str:
+        return "example" if isinstance(part, Step) and part.kind is Kind.PRINTED else type(part).__name__.lower()
+
+    def calculator(self, part: Step | Example) -> Calculator:
+        return Calculator(example_of(part, self.told(part).visible) if isinstance(part, Step) else part)
+
+    def is_new(self, equation: Term) -> bool:
+        """Whether the reader meets this definition for the first time."""
+        is_new = equation not in self._defined
+        self._defined.add(equation)
+        return is_new
+
+    def figure(self, step: Step) -> Figure | None:
+        try:
+            is_identity = self.results[step] and step.statement.claim.op == "=="
+            return None if is_identity else figure_of(step, self.results[step])
+        except NoPlot:
+            return None
+
+    def broken(self, step: Step) -> Any:
+        return without_each_hypothesis(step, self.results[step])
+
+    def references(self, steps: list[Step]) -> Sentence:
+        return listing([Code(self.label(step), step) for step in steps])
+
+    def html(self, sentence: Sentence) -> Markup:
+        """Punctuation stays on the line of the formula before it."""
+        pieces, shown = list(sentence), []
+        for place, piece in enumerate(pieces):
+            text = self._piece(piece)
+            following = pieces[place + 1] if place + 1 < len(pieces) else None
+            if isinstance(piece, Term) and isinstance(following, str) and (mark := _PUNCTUATION.match(following)):
+                pieces[place + 1] = following[mark.end() :]
+                head, joint, last = text.rpartition(Markup("<wbr>"))
+                text = head + joint + Markup('<span class="whole">{}{}</span>').format(last, mark[0])
+            shown.append(text)
+        return Markup().join(shown)
+
+    def _piece(self, piece: Piece) -> Markup:
+        if isinstance(piece, Term):
+            return Markup(to_mathml(piece))
+        if isinstance(piece, str):
+            return escape(piece)
+        step = piece.step if piece.step is not None else self._named(piece.text)
+        number = None if step is None else self.numbers.get(self.owners.get(step, step))
+        if number is None:
+            return Markup("<code>{}</code>").format(piece.text)
+        return Markup('<a class="name" href="#step-{}">{}</a>').format(number, piece.text)
+
+    def _named(self, text: str) -> Step | None:
+        return next((step for step in self.rows if text in (self.label(step), self.name(step))), None)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__, "page_files"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["display"] = lambda term: Markup(to_mathml(term, display=True))
+    environment.filters["svg"] = lambda panel, caption: Markup(drawn([panel], caption))
+    environment.globals |= {"listing": listing, "SIGNS": SIGNS, "graph": graph, "version": __version__}
+    return environment
+
+
+def page_of(
+    lesson: Lesson, results: Mapping[Step, Result], name: Callable[[Step], str], commands: Mapping[Exercise, str]
+) -> str:
+    """The results are those of the lesson's steps and of all that they use."""
+    font = b64encode((files(__package__) / "page_files" / "math.woff2").read_bytes()).decode()
+    return _environment().get_template("lesson.html").render(page=Page(lesson, results, name, commands), font=font)
