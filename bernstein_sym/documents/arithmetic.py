@@ -237,7 +237,7 @@ def _right_value(left: Side, right: Side) -> str:
         units = (value_of(left.term) / arb(fmpq(10) ** place) + arb(fmpq(1, 2))).mid()
         if not 1 < abs(units) < 10**30 or (not right.numeral.name and rational(unfold(left.term)) is None):
             return f"The left side is {_digits(left.term)}."
-        rounded = decimal(units.floor().unique_fmpz(), place)
+        rounded = decimal(fmpz(units.floor().unique_fmpz() or 0), place)
     return f"To these digits the left side is {to_unicode(rounded)}."
 
 

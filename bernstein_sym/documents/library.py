@@ -18,7 +18,7 @@ _LIBRARY = Path(__file__).parent.parent / "derivations"
 
 def closed_forms_called_in(text: str, own: Collection[str]) -> dict[str, Definition]:
     """The library's definitions for the functions that the text calls and that the document does not define."""
-    found = {}
+    found: dict[str, Definition] = {}
     for name in re.findall(r"\b([A-Za-z_]\w*)\s*\(", text):
         if name in own or name in FUNCTIONS or name in BUILT_IN or name in FORMS:
             continue
@@ -26,7 +26,8 @@ def closed_forms_called_in(text: str, own: Collection[str]) -> dict[str, Definit
         meanings = {definitions_of(module)[name] for module in modules}
         if len(meanings) > 1:
             raise ReadError(f"the library has several functions named {name}: `define` the one that you mean")
-        found |= {name: meaning for meaning in meanings}
+        if meanings:
+            found[name] = meanings.pop()
     return found
 
 

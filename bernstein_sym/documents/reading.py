@@ -181,9 +181,7 @@ class _Reader:
         givens = self.annotations.givens
         if givens is not None:
             if link.role is Role.CLAIM:
-                claim, conditions = claim_of(link, self.annotations.for_proof(givens))
-                statement = Statement(claim, tuple(dict.fromkeys((*givens.givens, *conditions))), givens.integers)
-                self._add(link, statement, f"Read as {to_unicode(claim)}.")
+                self._proof(link, givens)
         elif self.annotations.request is not None:
             self._note(link.sign.at, "an annotation says to skip it")
         elif link.role is not Role.CONDITION:
@@ -191,6 +189,24 @@ class _Reader:
                 self._note(link.sign.at, reason)
             else:
                 self._numeric(link)
+
+    def _proof(self, link: Link, givens: Statement) -> None:
+        notation = self.annotations.for_proof(givens)
+        if link.sign.kind == "defines":
+            self._note(link.sign.at, unprovable(link.sign))
+            return
+        if link.sign.kind in ("==", "≈") and not link.doubt:
+            with suppress(ReadError):  # a closed link may end a proof with its rounded value
+                claim, _, remarks = read_link(link, Annotations(self.annotations.letters, for_numbers=notation))
+                self._add(link, Statement(claim), remarks)
+                return
+        claim, conditions = claim_of(link, notation)
+        statement = Statement(claim, tuple(dict.fromkeys((*givens.givens, *conditions))), givens.integers)
+        why = f"Read as {to_unicode(claim)}."
+        unused, unbounded = set(notation.numbers) - claim.variables, claim.variables - set(notation.numbers)
+        if unused and unbounded and not conditions:
+            why += f" The givens name {', '.join(sorted(unused))}, but not {', '.join(sorted(unbounded))}."
+        self._add(link, statement, why)
 
     def _unreadable(self, link: Link) -> str:
         """Most links have a free name, and this tells so without parsing them."""

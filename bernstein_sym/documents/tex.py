@@ -39,6 +39,7 @@ class _File:
     path: Path
     text: str
     offset: int
+    is_package: bool  # where @ is a letter
     waiting: list[Raw] = field(default_factory=list)  # tokens that were pending when it was opened
     position: int = 0
 
@@ -67,10 +68,9 @@ class TexScanner(Expander):
             elif text[start] == "%":
                 self._comment(file)
             else:
-                if text[start] == "\\" and (self.at_is_letter or file.path.suffix == ".sty"):
-                    if internal := _INTERNAL_NAME.match(text, start):
-                        file.position = internal.end()
-                        return internal[1], file.offset + start
+                if (self.at_is_letter or file.is_package) and (internal := _INTERNAL_NAME.match(text, start)):
+                    file.position = internal.end()
+                    return internal[1], file.offset + start
                 file.position = match.end()
                 if match.lastindex is None and file.position == start + 1:
                     return text[start], file.offset + start
@@ -87,7 +87,7 @@ class TexScanner(Expander):
 
     def _open(self, path: Path) -> None:
         text, offset = self.sources.add(path)
-        self.files.append(_File(path.resolve(), text, offset, self.pending))
+        self.files.append(_File(path.resolve(), text, offset, path.suffix == ".sty", self.pending))
         self.pending = []
         self.allowance += GROWTH * len(text)
 

@@ -6,7 +6,6 @@ Where the layout leaves a doubt, a "refused" token is put on the side that it to
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
@@ -18,7 +17,8 @@ from .parser import Token
 
 _OPERATORS = {"+", "-", "*", "/"}
 _CONDITION = re.compile(
-    r"(?:for|if|when|whenever|provided|assuming|given|such that|s\.t\.?|subject to)(?: (?:all|any|every|each|that))?(?: real)?(?: |$)"
+    r"(?:for|if|when|whenever|provided|assuming|given|such that|s\.t\.?|subject to)"
+    r"(?: (?:all|any|every|each|that))?(?: real)?(?: |$)"
 )
 _QUALIFIER = re.compile(
     r"(?:unless|otherwise|else|on|a\.s|a\.e|w\.p|w\.h\.p|almost|with (?:high )?probability|up to)\b"
@@ -29,6 +29,7 @@ _IMPLICATION = re.compile(
 _CONNECTIVE = re.compile(
     r"(?:and ?)?(?:so|so that|hence|thus|therefore|but|while|whereas|i\.e|that is|whence|giving|)$"
 )
+_LEAD_IN = re.compile(r"(?::|\)|\.|\b(?:get|have|obtain|gives|yields|so|and|then)) *$")
 _REMARK = re.compile(r"(?:by|since|because|using|from|as|see|with equality)\b")
 _OTHER_ARITHMETIC = re.compile(r"\b(?:mod|modulo|base|binary|GF|million|billion|thousand|percent|false|wrong)\b")
 
@@ -56,7 +57,7 @@ class _Piece:
     """One chain, condition or remark."""
 
     role: Role
-    after: str  # what parts it from the piece before: "row", "comma", "gap", "column" or "word"
+    after: str  # what parts it from the piece before: "row", "comma", "gap", "column", "and" or "word"
     units: list[list[Token]] = field(default_factory=list)
 
     @property
@@ -220,7 +221,8 @@ def _read_words(row: _Row, token: Token, is_apart: bool, following: Token | None
         row.doubt = f"what stands around `{words}` need not be asserted"
         row.start(Role.CLAIM, "word")
     elif _CONNECTIVE.match(words):
-        row.start(piece.role if words in ("and", "") else Role.CLAIM, "word")
+        is_list = words in ("and", "")
+        row.start(piece.role if is_list else Role.CLAIM, "and" if is_list else "word")
     elif (match := _CONDITION.match(words.removeprefix("and "))) or _QUALIFIER.match(words):
         is_plain = match is not None and match.end() == len(match.string)
         row.start(Role.CONDITION, "word").units += [] if is_plain else [_refusal(token, f"the condition `{words}`")]
@@ -229,10 +231,9 @@ def _read_words(row: _Row, token: Token, is_apart: bool, following: Token | None
     elif piece.role is Role.CONDITION or (piece.units and piece.is_unfinished and piece.role is Role.CLAIM):
         return False
     elif len(row.pieces) == 1 and not piece.units:
-        is_heading = token.typed.rstrip().endswith((":", ")", ".")) or following is None or following.space >= GAP
-        return (
-            is_heading or following is not None and following.kind == "&" and " " in token.typed.strip()
-        ) and not is_operand
+        if following is None or following.space >= GAP or _LEAD_IN.search(token.typed):
+            return not is_operand
+        return following.kind == "&" and " " in token.typed.strip()
     elif piece.role is Role.REMARK or _REMARK.match(words) or token.typed.lstrip().startswith(("(", "[", ",", ".")):
         row.start(Role.CONDITION if _CONDITION.fullmatch(words.rpartition(" ")[2]) else Role.REMARK, "word")
     elif (is_apart or not piece.units) and not is_operand and (following is None or following.kind != "&"):
@@ -244,28 +245,18 @@ def _read_words(row: _Row, token: Token, is_apart: bool, following: Token | None
 
 def _bracketed_aside(unit: list[Token], piece: _Piece, is_apart: bool, following: Token | None) -> Role | None:
     """The role of a bracket that is a label, a remark or a condition, and not a factor."""
-    if (
-        unit[0].kind not in ("(", "[")
-        or len(unit) < 3
-        or unit[-1].kind not in (")", "]")
-        or (piece.units and piece.is_unfinished)
-    ):
+    if unit[0].kind not in ("(", "[") or len(unit) < 3 or unit[-1].kind not in (")", "]"):
         return None
-    if following is not None and following.kind not in (",", ";", "&") and following.space < GAP:
+    is_followed = following is not None and following.kind not in (",", ";", "&") and following.space < GAP
+    if is_followed or (piece.units and piece.is_unfinished):
         return None
-    if (
-        not piece.units
-        and (following is None or following.kind == "&" or following.kind in LINKS)
-        and unit[1].kind != "text"
-    ):
-        if not any(inner[0].kind in LINKS for inner in units(unit[1:-1])):
-            return None
     if unit[1].kind == "text" and (is_apart or " " in unit[1].typed):
         return Role.REMARK
     if unit[1].kind == "forall" or any(inner[0].kind in LINKS for inner in units(unit[1:-1])):
         return Role.CONDITION if is_apart or (not piece.units and piece.after != "row") else None
     is_label = len(unit) == 3 or all(token.typed in ("i", "v", "x", "*") for token in unit[1:-1])
-    return Role.REMARK if is_label and (is_apart or not piece.units) else None
+    leads_line = not piece.units and following is not None and following.kind not in ("&", *LINKS)
+    return Role.REMARK if is_label and (leads_line or (is_apart and piece.units)) else None
 
 
 def _find_bounds(row: _Row) -> None:
@@ -277,7 +268,11 @@ def _find_bounds(row: _Row) -> None:
     for piece in claims[1:]:
         kinds = [unit[0].kind for unit in piece.units]
         names = [token.typed for unit in piece.units for token in unit if token.kind == "name"]
-        if piece.after == "word" or {"==", "≈", "defines", "other"} & set(kinds) or not APPLIED.isdisjoint(names):
+        if (
+            piece.after in ("word", "and")
+            or {"==", "≈", "defines", "other"} & set(kinds)
+            or not APPLIED.isdisjoint(names)
+        ):
             continue
         ends = [True, *(kind in LINKS or kind in ("|", "_", "mark") for kind in kinds), True]
         is_listed = piece is not claims[-1] and kinds == ["name"]

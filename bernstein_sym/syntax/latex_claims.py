@@ -11,7 +11,7 @@ from ..kernel.terms import RELATIONS, TRUE, Term
 from .definitions import NO_DEFINITIONS, Definitions
 from .errors import ReadError
 from .latex_chains import Link, Role, links_of
-from .latex_layout import lay_out, units
+from .latex_layout import lay_out
 from .latex_parser import LatexParser, Notation
 from .latex_symbols import LINKS
 from .latex_tokens import raw_tokens
@@ -43,10 +43,9 @@ def read_latex_claim(
     tokens = _tokens(text)
     notation = Notation(definitions, numbers_of(known), letters=_letters([text, *context]), operators=True)
     links, _ = links_of(tokens)
-    is_logic = any(
-        token.kind == "not" or (token.kind == "text" and token.typed.strip() in ("and", "or")) for token in tokens
-    )
-    if is_logic and not any(link.conditions for link in links):
+    words = {token.typed.strip() for token in tokens if token.kind == "text"}
+    is_logic = any(token.kind == "not" for token in tokens) or words & {"and", "or"}
+    if "a.s." in words or not links or (is_logic and not any(link.conditions for link in links)):
         return LatexParser(_unpunctuated(tokens), notation, text).whole(Parser.formula), []
     claims = [claim_of(link, notation, text) for link in links_to_prove(tokens, notation, text)]
     if len({tuple(conditions) for _, conditions in claims}) > 1:
@@ -93,7 +92,7 @@ def read_conditions(conditions: list[list[Token]], notation: Notation, text: str
     """The relations in what follows "for all". A bare list of letters says nothing."""
     found = []
     for tokens in map(_unpunctuated, conditions):
-        if any(unit[0].kind in LINKS for unit in units(tokens)) or not _is_list_of_names(tokens):
+        if not _is_list_of_names(tokens):
             e_is_bounded = any(
                 token.kind == "name"
                 and token.typed == "e"

@@ -104,7 +104,7 @@ class _Layout:
             out.append(self._token(_PAIRS[pair], pair, at))
         elif self.shape.startswith("...", self.index) or text in symbols.DOTS:
             self.index += 3 if text == "." else 1
-            out.append(self._token("refused", "dots stand for terms that are not written out", at))
+            out.append(self._token("dots", "...", at))
         elif text in KINDS:
             self.index += 1
             kind = KINDS[text]
@@ -220,7 +220,7 @@ class _Layout:
         elif text.isascii() and text.isdigit():
             self.index += 1
             inside = [Token("number", text, opening.at)]
-            if last and _DIGIT.match(self.shape, self.index):
+            if last and _DIGIT.match(self.shape, self.index) and self.raw[self.index][1] - opening.at in (0, 1):
                 inside.append(Token("refused", "only one digit is taken here: put the number in braces", opening.at))
         elif text and text != "}":
             self._next(inside)
@@ -261,7 +261,7 @@ class _Layout:
         if mark == "bb" and len(inside) == 1 and first.typed in ("Z", "R"):
             return [Token("set", {"Z": "ℤ", "R": "ℝ"}[first.typed], at, opening.space)]
         if first.kind == "number" and len(inside) == 1 and first.typed == "1" and mark in ("bf", "bb"):
-            return [Token("indicator", command + "{1}", at, opening.space)]
+            return [Token("large", r"\mathbf{1}", at, opening.space)]
         if mark == "bf" and inside and first.typed != "0" and not any(t.kind in ("name", "word") for t in inside):
             return _group([opening, *inside, _])  # a result in bold type
         if mark == "bb" and len(inside) == 1 and first.typed in ("E_", "P"):

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from ..kernel.probability.language import Measure
 from ..kernel.terms import FALSE, ONE, PI, TRUE, UNARY_FUNCTIONS, Term, apply, product, variable
 from .definitions import BUILT_IN, EULER, Definition
 from .errors import ReadError
 from .latex_numerals import TRAILING
-from .latex_symbols import CLOSING, LINKS, OPENING, THIN
+from .latex_operators import OPERATORS, read_derivative, read_form, read_maximum
+from .latex_symbols import CALLS, CLOSING, LINKS, OPENING, THIN
 from .names import ACCENTS, LATEX_FUNCTIONS
-from .parser import BRACKETS, FUNCTIONS, Parser, Token
+from .parser import BRACKETS, FORMS, FUNCTIONS, Parser, Token
+from .probability import Abbreviation
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _BARE_WORDS = re.compile(r"log|ln|exp|sin|cos|tan|min|max|sqrt")
-_CALLS = ("(", "[", r"\{")
 _LOGS = ("log", "ln")
 # Every name that is applied to what follows it.
 APPLIED = {*LATEX_FUNCTIONS, *UNARY_FUNCTIONS, *BUILT_IN, "Gamma", "abs"} - {"gamma"}
@@ -47,7 +49,7 @@ class Notation:
 
 
 class LatexParser(Parser):
-    STARTS_FACTOR = frozenset({"name", "number", "frac", "binom", "sqrt", "{", "large", "indicator", *BRACKETS})
+    STARTS_FACTOR = frozenset({"name", "number", "frac", "binom", "sqrt", "{", "large", *BRACKETS})
 
     def __init__(self, tokens: list[Token], notation: Notation, text: str = "") -> None:
         self.notation = notation
@@ -65,7 +67,7 @@ class LatexParser(Parser):
         if token.kind != "word" and token.kind != "text":
             return token
         word = token.typed.strip()
-        if word in ("and", "or") or (word == "d" and self.notation.operators):
+        if word in ("and", "or") or (word in ("d", "with", "a.s.") and self.notation.operators):
             return token._replace(kind=word, typed=word)
         is_unit = before.kind == "number" and len(word) == 1 and word != "e"
         if is_unit or (token.kind == "text" and not _WORD.fullmatch(token.typed)):
@@ -79,6 +81,8 @@ class LatexParser(Parser):
     def unexpected(self, wanted: str) -> ReadError:
         if self.kind == "text":
             return self.error(f"the words `{self.tokens[self.index].typed.strip()}` are not part of a formula")
+        if self.kind == "dots":
+            return self.error("dots stand for terms that are not written out")
         return super().unexpected(wanted)
 
     def _before(self, steps: int = 1) -> Token:
@@ -95,20 +99,13 @@ class LatexParser(Parser):
             raise self.error(r"a numeral follows a letter: write `\cdot` for a product, or `_` for an index")
         if before.kind == "number" and self._ahead(7) == ["frac", "{", "number", "}", "{", "number", "}"]:
             raise self.error(r"this may be a product or a mixed number: write `\cdot` or `+`")
-        after = self.tokens[self.index + 1 : self.index + 3]
-        if (
-            before.kind == "number"
-            and token.typed in ("e", "E_")
-            and not token.space
-            and not any(t.space for t in after)
-        ):
-            if [t.kind for t in after] in (["-", "number"], ["+", "number"]):
-                raise self.error(
-                    r"this may be a power of ten or a multiple of e: write `\times 10^{...}` or add spaces"
-                )
-        if token.kind == "|" and len(starts) > 1 and self.tokens[starts[-1]].kind != "|":
-            if any(self.tokens[start].kind == "|" for start in starts):
-                raise self.error(r"these bars pair in two ways: write `\lvert` and `\rvert`")
+        rest = self.tokens[self.index : self.index + 3]
+        is_scientific = token.typed in ("e", "E_") and self._ahead(3)[1:] in (["-", "number"], ["+", "number"])
+        if before.kind == "number" and is_scientific and not any(part.space for part in rest):
+            raise self.error(r"this may be a power of ten or a multiple of e: write `\times 10^{...}` or add spaces")
+        after_other_factor = token.kind == "|" and self.tokens[starts[-1]].kind != "|"
+        if after_other_factor and any(self.tokens[start].kind == "|" for start in starts):
+            raise self.error(r"these bars pair in two ways: write `\lvert` and `\rvert`")
 
     def _power(self) -> Term:
         if self.kind == "-" or self.kind == "+":
@@ -150,12 +147,12 @@ class LatexParser(Parser):
         if kind == "frac" or kind == "binom":
             return self._fraction()
         if self.accept("sqrt"):
-            degree = self._bracketed() if self.kind == "[" else None
+            degree = self.bracketed() if self.kind == "[" else None
             radicand = self._argument()
             return apply("sqrt", radicand) if degree is None else radicand ** (ONE / self._as_value(degree, start))
         if kind == "{":
             return self._group()
-        if kind == "large" or kind == "indicator":
+        if kind in ("large", "forall", "exists"):
             return self._operator()
         if kind in ("[", r"\{") and self._ahead(3)[2:] == [BRACKETS[kind]]:
             raise self.error("these brackets may mean a set or a whole part: write round ones")
@@ -165,7 +162,9 @@ class LatexParser(Parser):
         start, op = self.index, "div" if self.kind == "frac" else "binomial"
         self.take()
         if self._ahead(5) == ["{", "d", "}", "{", "d"]:
-            return self._derivative()
+            self.index += 4
+            self.take()
+            return read_derivative(self)
         top, below = self._argument(), self.index + 1
         is_differential = all(self.tokens[at].typed == "d" for at in (start + 2, min(below, len(self.tokens) - 1)))
         if is_differential and self.tokens[below + 1].kind == "name" and not self.notation.knows("d"):
@@ -189,18 +188,29 @@ class LatexParser(Parser):
 
     def _name(self) -> Term:
         start, stem = self.index, self.tokens[self.index].typed
-        if stem in APPLIED and not self.notation.knows(stem):
-            if stem != "Gamma" or self._ahead(2)[1] == "(":
-                return self._function()
+        following = self.tokens[start + 1]
+        is_letter = stem == "Gamma" and (following.kind != "(" or following.space >= THIN)
+        if stem in APPLIED and not is_letter and not self.notation.knows(stem):
+            return self._function()
+        if stem in FORMS and len(stem) > 1 and self.notation.operators and not self.notation.knows(stem):
+            return read_form(self, self.take())
         name = self._full_name()
         definition = self.definitions.get(name)
+        if isinstance(definition, Abbreviation) and definition.parameters:
+            return self._member(definition)
         if definition is not None and definition.parameters:
-            if self.kind not in _CALLS:
+            if self.kind not in CALLS:
                 raise self.error(f"{name} is a function: write {name}(...)", start)
-            return self._called(name, definition, start)
-        if self.kind == "(" and self.notation.operators and len(stem) > 1 and name in FUNCTIONS and name != "gamma":
-            return self._called(name, None, start)
-        if self.kind in _CALLS:
+            return self.called(name, definition, start)
+        if (
+            self.kind == "("
+            and self.notation.operators
+            and len(stem) > 1
+            and name in FUNCTIONS
+            and name.lower() != "gamma"
+        ):
+            return self.called(name, None, start)
+        if self.kind in CALLS:
             self._require_number(name, start)
         if definition is not None:
             return definition()
@@ -226,6 +236,8 @@ class LatexParser(Parser):
         while True:
             if self.kind == "mark":
                 marks.append(self.take())
+            elif self.kind == "_" and self._is_family("_".join((stem, *marks, *indices))):
+                break
             elif self.kind == "_" and not indices:
                 indices = self._indices()
             elif self.kind == "^" and not indices and self._subscript_follows():
@@ -236,9 +248,14 @@ class LatexParser(Parser):
             return stem
         marks.sort(key=lambda mark: (mark in ("star", "prime"), mark in ACCENTS))
         spellings = list(self.notation.spellings("E" if stem == "E_" else stem, marks, indices))
-        if "prime" in marks and self.kind == "(" and not any(map(self.notation.knows, spellings)):
+        is_call = self.kind == "(" and self.tokens[self.index].space < THIN
+        if "prime" in marks and is_call and not any(map(self.notation.knows, spellings)):
             raise self.error("a derivative written with a prime is not read: define it by its formula", start)
         return next((name for name in spellings if self.notation.knows(name)), spellings[0])
+
+    def _is_family(self, name: str) -> bool:
+        family = self.definitions.get(name)
+        return isinstance(family, Abbreviation) and bool(family.parameters)
 
     def _stem(self) -> str:
         """One letter; or a run of them that the author has made one name, as in `SE`."""
@@ -261,15 +278,14 @@ class LatexParser(Parser):
 
     def _subscript_follows(self) -> bool:
         """In x^2_i the subscript is part of the name: move it forward."""
-        end = self._closing(self.index + 1) + 1
+        end = self.closing(self.index + 1) + 1
         if self.tokens[end].kind != "_":
             return False
-        after = self._closing(end + 1) + 1
-        self.tokens[self.index : after] = self.tokens[end:after] + self.tokens[self.index : end]
-        self.kind = "_"
+        after = self.closing(end + 1) + 1
+        self.rewrite(self.index, after, self.tokens[end:after] + self.tokens[self.index : end])
         return True
 
-    def _closing(self, index: int) -> int:
+    def closing(self, index: int) -> int:
         """Where the bracket that opens here closes."""
         depth = 0
         for at in range(index, len(self.tokens) - 2):
@@ -280,7 +296,7 @@ class LatexParser(Parser):
 
     def _indices(self) -> list[str]:
         self.take()
-        end, text = self._closing(self.index), ""
+        end, text = self.closing(self.index), ""
         while self.index <= end:
             kind, typed = self.kind, self.take().strip()
             if kind in ("name", "number", "mark", "text", "d") and typed.replace("_", "").isalnum():
@@ -291,19 +307,14 @@ class LatexParser(Parser):
                 raise self.error("this subscript is not read as part of a name", self.index - 1)
         return [part for part in text.split("_") if part]
 
-    def _called(self, name: str, definition: Definition | None, start: int) -> Term:
-        self._descend()
-        outer, self.inside_bars = self.inside_bars, False
-        term = self._call(name, definition, start)
-        self.inside_bars, self.nesting = outer, self.nesting - 1
-        return term
-
     def _function(self) -> Term:
         start, name = self.index, self.take()
+        if name == "max" and self.kind == "_" and self.notation.operators:
+            return read_maximum(self)
         if name in ("min", "max"):
-            if self.kind not in _CALLS:
+            if self.kind not in CALLS:
                 raise self.error(rf"`\{name}` is read only on a list, as in \{name}\{{a, b\}}", start)
-            return self._called(name, None, start)
+            return self.called(name, None, start)
         base, power = self.notation.log_base if name == "log" else None, None
         for _ in range(2):
             if name == "log" and self.accept("_"):
@@ -328,8 +339,8 @@ class LatexParser(Parser):
 
     def _applied_to(self, name: str) -> Term:
         start = self.index
-        if self.kind in _CALLS:
-            argument = self._bracketed()
+        if self.kind in CALLS:
+            argument = self.bracketed()
             if self.kind in ("^", "!") and name != "Gamma":
                 raise self.error(f"this may belong to {name}(...) or to its argument: add brackets")
             return argument
@@ -347,13 +358,7 @@ class LatexParser(Parser):
             is_clear = is_function and name in _LOGS and following.typed in _LOGS
         else:
             touches = self.kind in self.STARTS_FACTOR and not (self.kind == "|" and self.inside_bars)
-            is_clear = (
-                is_function
-                or not touches
-                or following.space >= THIN
-                or self._before().kind == "}"
-                and self.tokens[start].kind == "{"
-            )
+            is_clear = is_function or not touches or following.space >= THIN or self.tokens[start].kind == "{"
         if not is_clear:
             shown = self.typed(start)
             raise self.error(f"it is unclear whether the argument of {name} ends after `{shown}`: add brackets")
@@ -373,71 +378,55 @@ class LatexParser(Parser):
         return product(factors)
 
     def _operator(self) -> Term:
-        start, kind, command = self.index, self.kind, self.take()
-        if self.notation.operators and kind == "indicator" and self.kind in _CALLS:
-            return self._called("Ind", None, start)
-        if not self.notation.operators or command not in (r"\int", r"\lim"):
+        start, command = self.index, self.take()
+        if not self.notation.operators or command not in OPERATORS:
             raise self.error(f"`{command}` is not read", start)
         self._descend()
-        term = self._integral() if command == r"\int" else self._limit()
+        term = OPERATORS[command](self)
         self.nesting -= 1
         return term
 
-    def _variable(self) -> Term:
-        if self.kind != "name" or self.tokens[self.index].typed in (*APPLIED, "E", "pi"):
+    def bound_variable(self) -> Term:
+        token = self.tokens[self.index]
+        if self.kind != "name" or token.typed in (*APPLIED - {"Gamma"}, "E", "pi"):
             raise self.unexpected("a variable")
         return variable(self._full_name())
 
-    def _integral(self) -> Term:
-        self.expect("_", "the lower end of the integral")
-        low = self._argument()
-        self.expect("^", "the upper end of the integral")
-        high = self._argument()
-        # An italic d that is no number, outside all brackets, closes the integral.
-        at = self.index
-        while self.tokens[at].kind not in ("end", "d", "large", *CLOSING) and not self.notation.knows("d"):
-            if self.tokens[at].typed == "d" and self.tokens[at + 1].kind == "name":
-                self.tokens[at] = self.tokens[at]._replace(kind="d")
-                break
-            at = self._closing(at) + 1 if self.tokens[at].kind in OPENING else at + 1
+    def term_by(self, read: Callable[[], Term]) -> Term:
+        start = self.index
+        return self._as_value(read(), start)
+
+    def operand(self) -> Term:
+        """What a large operator applies to: it reaches to the end of the product."""
+        return self.term_by(self._product)
+
+    def script(self, sign: str, wanted: str) -> Term:
+        self.expect(sign, wanted)
+        return self._argument()
+
+    def rewrite(self, start: int, end: int, tokens: list[Token]) -> None:
+        """Replace tokens that have not been taken yet."""
+        self.tokens[start:end] = tokens
         self.kind = self.tokens[self.index].kind
-        body = self._as_value(self.sum(), at)
-        self.expect("d", r"`\,\mathrm{d}x`")
-        return apply("Integral", self._variable(), body, low, high)
 
-    def _limit(self) -> Term:
-        wanted = r"a limit such as `\lim_{x \to 0^{+}}` or `\lim_{x \to \infty}`"
-        self.expect("_", wanted)
-        end = self._closing(self.index)
-        self.take()
-        x = self._variable()
-        self.expect("other", wanted)
-        side, point = self.infinity(), []
-        if not side:
-            if [token.kind for token in self.tokens[end - 4 : end]] not in (["^", "{", "+", "}"], ["^", "{", "-", "}"]):
-                raise self.error(f"expected {wanted}")
-            side = self.tokens[end - 2].kind
-            del self.tokens[end - 4 : end]
-            self.kind = self.tokens[self.index].kind
-            point = [self.value()]
-        self.expect("}")
-        return Term("Limit", (x, self._as_value(self._product(), end), *point), side)
+    def _comparison(self) -> Term:
+        start, term = self.index, super()._comparison()
+        return Measure().surely(self._as_formula(term, start)) if self.accept("a.s.") else term
 
-    def _derivative(self) -> Term:
-        for _ in range(5):
-            self.take()
-        x = point = self._variable()
+    def _member(self, family: Definition) -> Term:
+        """The subscript of a declared family is a list of values, and no part of its name."""
+        start = self.index
+        self.expect("_", f"the index of {family.name}")
+        self.expect("{")
+        self._descend()
+        indices = [self.value()]
+        while self.accept(","):
+            indices.append(self.value())
+        self.nesting -= 1
         self.expect("}")
-        if self.kind not in _CALLS:
-            raise self.unexpected("what is differentiated, in brackets")
-        body = self._as_value(self._bracketed(), self.index)
-        if self.accept("_"):
-            self.expect("{")
-            if self._variable() is not x or not self.accept("=="):
-                raise self.error(f"expected the point, as in `_{{{x.name} = 0}}`")
-            point = self.value()
-            self.expect("}")
-        return apply("Derivative", x, body, point)
+        if len(indices) != len(family.parameters):
+            raise self.error(f"{family.name} has the indices {', '.join(family.parameters)}", start)
+        return family(*indices)
 
 
 _IN_INDEX = {",": "_", "_": "_", "{": "", "}": "", "+": "plus", "-": "minus", "/": "over", "oo": "oo", "*": "star"}

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from ..kernel.probability.language import OPERATORS
 from ..kernel.terms import RELATIONS, Term
-from .definitions import EULER
+from .definitions import BUILT_IN, EULER
 from .names import ACCENTS, LATEX_FUNCTIONS, LATEX_LETTERS
 from .parser import is_chain
 from .printer import AND, ATOM, NOT, POWER, PRODUCT, RELATION, SUM, level
@@ -112,7 +112,7 @@ class Setter:
         if before.op == "factorial" or (before.op == "number" and right == "e"):
             return r"\,"
         base = before.args[0] if before.op == "pow" else before
-        is_name = not base.args or (base.op == "named" and len(base.args) == 1)
+        is_name = not base.args or base.op in ("random", "entry") or (base.op == "named" and len(base.args) == 1)
         if is_name and base.op != "number" and right.startswith(("(", r"\left(")):
             return r"\,"  # a product, not a call
         words = (r"\mathit", r"\operatorname", r"\mathrm")
@@ -151,7 +151,7 @@ class Setter:
             "Min",
             "Max",
         )
-        defined = term.op == "named" and term.name not in _COMMANDS and (len(term.args) > 1 or "star" not in term.name)
+        defined = term.op == "named" and term.name not in BUILT_IN and (len(term.args) > 1 or "star" not in term.name)
         return self.within(term, ATOM) if plain or defined else brackets(self.show(term))
 
     def exponential(self, term: Term) -> str:
@@ -198,7 +198,8 @@ class Setter:
             name = latex_name(head)
             return (f"{{{name}}}" if "_" in name and indices else name) + (f"_{{{indices}}}" if indices else "")
         if term.op == "declared":
-            return r"\text{" + head.replace("_", r"\_") + "}"
+            word, _, families = head.partition("(")
+            return rf"\operatorname{{{word}}}(" + re.sub(r"\w+", lambda name: latex_name(name[0]), families)
         if head in ("ForAll", "Exists"):
             guard = rf" \text{{ with }} {self.show(parts.guard)}" if parts.guard else ""
             return brackets(rf"\{head.lower()} {span}{guard}\colon {inside}")

@@ -5,6 +5,10 @@ from __future__ import annotations
 from .names import ACCENTS, LATEX_FUNCTIONS, LATEX_LETTERS, LETTER_NAMES
 
 
+def _each(spellings: str) -> list[str]:
+    return spellings.split()
+
+
 def _spelt(table: dict[str, str]) -> dict[str, str]:
     return {spelling: kind for kind, spellings in table.items() for spelling in spellings.split()}
 
@@ -56,7 +60,9 @@ KINDS = _spelt(
         "oo": r"\infty ∞",
         "over": r"\over \choose",
         "modulo": r"\pmod \mod \pod",
-        "large": r"\int \lim \sum \prod",
+        "large": r"\int \lim \sum \prod \Pr",
+        "mid": r"\mid",
+        ":": r": \colon",
     }
 )
 NAMES = {
@@ -72,37 +78,38 @@ THIN, GAP = 3, 10
 
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")} | {r"\middle"}
 INVISIBLE = set(
-    r"""\displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \allowbreak
+    _each(r"""\displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \allowbreak
     \MoveEqLeft
     \displaybreak \nobreak \qedhere \qed \square \blacksquare \Box \checkmark \mathstrut \strut \relax \protect \xspace
-    \small \footnotesize \scriptsize \tiny \large \Large \normalsize \bf \boldmath \negthinspace \hline \/ \-""".split()
+    \small \footnotesize \scriptsize \tiny \large \Large \normalsize \bf \boldmath \negthinspace \hline \/ \-""")
 ) | {"\u200b", "\ufeff"}
 # These are dropped together with their argument.
-ASIDES = set(r"\tag \color \phantom \hphantom \vphantom \vspace \footnote \noalign \index \marginpar".split())
+ASIDES = set(_each(r"\tag \color \phantom \hphantom \vphantom \vspace \footnote \noalign \index \marginpar"))
 # These show their argument, after dropping so many others.
 WRAPPERS = dict.fromkeys(
-    r"""\boxed \ensuremath \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \smash \mathclap
-    \mathnormal \lefteqn \shoveleft \shoveright \underbrace \overbrace \underbracket \overbracket""".split(),
+    _each(r"""\boxed \ensuremath \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \smash \mathclap
+    \mathnormal \lefteqn \shoveleft \shoveright \underbrace \overbrace \underbracket \overbracket"""),
     0,
 ) | {r"\textcolor": 1}
 FRACTIONS = {
-    **dict.fromkeys(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac".split(), "frac"),
-    **dict.fromkeys(r"\binom \tbinom \dbinom".split(), "binom"),
+    **dict.fromkeys(_each(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac"), "frac"),
+    **dict.fromkeys(_each(r"\binom \tbinom \dbinom"), "binom"),
 }
 # What an accent or a font adds to the name of a letter.
 MARKS = {"\\" + name: name for name in ACCENTS} | {r"\widehat": "hat", r"\overline": "bar", r"\widetilde": "tilde"}
 MARKS |= {r"\mathcal": "cal", r"\mathscr": "scr", r"\mathfrak": "frak", r"\mathbb": "bb", r"\mathbbm": "bb"}
 MARKS |= {r"\mathbf": "bf", r"\boldsymbol": "bf", r"\bm": "bf", r"\pmb": "bf", r"\mathds": "bb"}
-WORDS = set(r"\operatorname \mathrm \mathsf \mathtt \mathit".split())
-TEXTS = set(r"\text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph \mbox \hbox".split())
-REFERENCES = set(r"\ref \eqref \cref \Cref \autoref \cite".split())
-DOTS = set(r"\ldots \dots \cdots \dotsc \dotsb \dotso …".split())
+WORDS = set(_each(r"\operatorname \mathrm \mathsf \mathtt \mathit"))
+TEXTS = set(_each(r"\text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph \mbox \hbox"))
+REFERENCES = set(_each(r"\ref \eqref \cref \Cref \autoref \cite"))
+DOTS = set(_each(r"\ldots \dots \cdots \dotsc \dotsb \dotso …"))
 
 DISPLAYS = {"equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "math"}
 DISPLAYS |= {"dmath", "IEEEeqnarray"}
 ROWS = DISPLAYS | {"aligned", "alignedat", "split", "gathered", "multlined"}  # environments that only lay out rows
 WITH_ARGUMENT = {"alignat", "alignedat", "IEEEeqnarray", "array"}
 
+CALLS = ("(", "[", r"\{")  # the brackets that may hold arguments
 OPENING = {"(", "[", r"\{", "{", "⌊", "⌈", "lbar", "opens"}
 CLOSING = {")", "]", r"\}", "}", "⌋", "⌉", "rbar", "closes"}
 LINKS = {"<", "<=", ">", ">=", "==", "!=", "≈", "defines", "in", "other"}

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-_LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_LOWER = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi"
+    " omega"
+)
 _UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 GREEK = dict(zip(f"{_LOWER} {_UPPER}".split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
 LETTER_NAMES = {letter: name for name, letter in GREEK.items()} | {
@@ -29,6 +32,5 @@ def plain_name(typed: str) -> str:
 LATEX_LETTERS = {*GREEK, "ell", "varepsilon", "vartheta", "varphi", "varrho", "varsigma", "varpi", "varkappa"}
 ACCENTS = ("hat", "bar", "tilde", "check", "breve", "dot", "ddot", "vec", "underline")
 LATEX_FUNCTIONS = {
-    **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cot", "sec", "csc", "coth")},
-    **{"ln": "log", "arctan": "atan", "min": "Min", "max": "Max"},
-}
+    name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cot", "sec", "csc", "coth")
+} | {"ln": "log", "arctan": "atan", "min": "Min", "max": "Max"}

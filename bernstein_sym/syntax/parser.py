@@ -34,10 +34,9 @@ from .names import LETTER_NAMES, PLAIN_DIGITS, SUBSCRIPTS, SUPERSCRIPTS, plain_n
 # The operator for each name that is called with a plain list of arguments.
 FUNCTIONS = {
     op: op for op in (*UNARY_FUNCTIONS, "Min", "Max", "binomial", "integer", "Ind", "exists", "always", "tends")
-} | {
-    **{"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "arctan": "atan"},
-    **{"Gamma": "gamma", "lgamma": "loggamma", "binom": "binomial", "comb": "binomial"},
 }
+FUNCTIONS |= {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "arctan": "atan"}
+FUNCTIONS |= {"Gamma": "gamma", "lgamma": "loggamma", "binom": "binomial", "comb": "binomial"}
 ALWAYS_CALLED = {*UNARY_FUNCTIONS, "Min", "Max", "binomial"} - {"gamma", "digamma", "trigamma"}  # never variables
 CONSTANTS = {"E": E, "pi": PI, "True": TRUE, "False": FALSE}
 FORMULAS = {*RELATIONS, "and", "or", "not", "integer", "exists", "always", "tends"}  # these are true or false
@@ -55,11 +54,9 @@ _TOKEN = re.compile(
     |\*\*|[<>=!]=|=[<>]|<>|&&|[^\s\u200b\u2060\ufeff]""",
     re.VERBOSE,
 )
-_SAME_AS = {
-    **{"^": "**", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*", "÷": "/", "∕": "/", "∣": "|"},
-    **{"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=", "=": "==", "<>": "!="},
-    **{"&&": "and", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "∞": "oo", "ℤ": "Z", "ℝ": "R"},
-}
+_SAME_AS = {"^": "**", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*", "÷": "/", "∕": "/", "∣": "|"}
+_SAME_AS |= {"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=", "=": "==", "<>": "!="}
+_SAME_AS |= {"&&": "and", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "∞": "oo", "ℤ": "Z", "ℝ": "R"}
 KEYWORDS = {"and", "or", "not", "in", "oo"}
 _ENGLISH = {"for", "if", "when", "where", "given", "all", "is", "with", "then", "implies", "mod"}
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", "lbar": "rbar", "⌊": "⌋", "⌈": "⌉"}
@@ -309,7 +306,7 @@ class Parser:
             raise self.error(f"a constant exponent may be as large as 1e{MAX_DIGITS}", start)
         return self._as_value(base, start) ** exponent
 
-    def _bracketed(self) -> Term:
+    def bracketed(self) -> Term:
         kind = self.kind
         self.take()
         self._descend()
@@ -338,7 +335,7 @@ class Parser:
                 raise self.error("write a number without underscores")
             return term
         if kind in BRACKETS:
-            term = self._bracketed()
+            term = self.bracketed()
             return apply(_BRACKET_FUNCTIONS[kind], self._as_value(term, start)) if kind in _BRACKET_FUNCTIONS else term
         if self.accept("√"):
             bracketed = self.kind == "("
@@ -359,11 +356,7 @@ class Parser:
             if self.tokens[start].typed == "γ":
                 raise self.error("write γ*(...) for a product, or Gamma(...) for the function", start)
             if name != "pi":
-                self._descend()
-                outer, self.inside_bars = self.inside_bars, False
-                term = self._call(name, definition or BUILT_IN.get(name), start)
-                self.inside_bars, self.nesting = outer, self.nesting - 1
-                return term
+                return self.called(name, definition or BUILT_IN.get(name), start)
         if self.kind == "[":
             if "[" not in FORMS:
                 raise self.error(f"write {name}*[...] for a product, or {name}_i for an index")
@@ -378,8 +371,25 @@ class Parser:
         if name in _ENGLISH and (applied or self.tokens[start - 1].kind in ("name", "number", ")")):
             raise self.error(f"`{name}` is not part of a formula: put conditions in the givens", start)
         if self.tokens[start].typed == "Δ" and self.kind == "name" and self._touches_factor():
-            raise self._two_readings(*(f"Δ{sign}{self.tokens[self.index].typed}" for sign in "*_"), index=start)
+            other = self.tokens[self.index].typed
+            raise self._two_readings(f"Δ*{other}", f"Δ_{other}", start)
         return variable(name)
+
+    def called(self, name: str, definition: Definition | None, start: int) -> Term:
+        """The arguments that follow a name, and the term that they make."""
+        self._descend()
+        outer, self.inside_bars = self.inside_bars, False
+        term = self._call(name, definition, start)
+        self.inside_bars, self.nesting = outer, self.nesting - 1
+        return term
+
+    def called(self, name: str, definition: Definition | None, start: int) -> Term:
+        """The arguments that follow a name, and the term that they make."""
+        self._descend()
+        outer, self.inside_bars = self.inside_bars, False
+        term = self._call(name, definition, start)
+        self.inside_bars, self.nesting = outer, self.nesting - 1
+        return term
 
     def _call(self, name: str, definition: Definition | None, start: int) -> Term:
         if definition is None and name in FORMS:

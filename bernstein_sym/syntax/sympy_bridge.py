@@ -39,7 +39,7 @@ from .text import declares_e
 # Operators that are one SymPy class with the same arguments.
 CLASSES: dict[str, Any] = {
     **{op: getattr(sympy, op) for op in (*UNARY_FUNCTIONS, "Min", "Max", "binomial")},
-    **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "and": sympy.And, "or": sympy.Or, "not": sympy.Not},
+    **{op: getattr(sympy, op.title()) for op in ("add", "mul", "pow", "and", "or", "not")},
     **{op: sympy.Rel.ValidRelationOperator[op] for op in RELATIONS},
 }
 _OPERATORS = {kind: op for op, kind in CLASSES.items()}
@@ -103,9 +103,9 @@ class Defined(sympy.Function):  # type: ignore[misc]
 @cache
 def _function(template: Term, parameters: tuple[str, ...]) -> Any:
     # SymPy orders and compares classes by name, so two definitions of one name must differ in their contents.
-    contents = {"template": template, "parameters": parameters}
-    contents["_hashable_content"] = lambda self: (*self.args, repr(template))  # type: ignore[assignment]
-    return type(Defined)(template.name, (Defined,), contents)
+    contents: dict[str, Any] = {"template": template, "parameters": parameters}
+    contents["_hashable_content"] = lambda self: (*self.args, repr(template))
+    return type(template.name, (Defined,), contents)
 
 
 def _use(template: Term, parameters: tuple[str, ...], args: Iterable[Any]) -> Any:
@@ -258,7 +258,7 @@ def _special(expr: Any) -> Term:
         return apply("integer", _term(expr.args[0]))
     if (
         isinstance(expr, sympy.Piecewise)
-        and [tuple(pair)[0] for pair in expr.args] == [1, 0]
+        and [pair.expr for pair in expr.args] == [1, 0]
         and expr.args[1][1] == sympy.true
     ):
         return apply("Ind", _term(expr.args[0][1]))
