@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import json
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -24,6 +26,7 @@ from .proving import findings
 from .settings import Settings
 
 EXAMPLE_SECONDS = 1.0
+STEPS_BETWEEN_SWEEPS = 200
 
 
 @dataclass
@@ -34,6 +37,7 @@ class _Job:
     settings: Settings
     theorems: dict[int, Theorem] = field(default_factory=dict)  # of the lemmas that this worker has met
     examples: dict[Statement, Mapping[str, Term] | None] = field(default_factory=dict)
+    attempts: int = 0
 
 
 _job = _Job((), Settings())
@@ -48,6 +52,9 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
     """The fields of the step's Result. Each of its lemmas comes with its proof, unless this worker has met it."""
     step, settings = _job.steps[place], _job.settings
     end = time.monotonic() + settings.timeout
+    _job.attempts += 1
+    if _job.attempts % STEPS_BETWEEN_SWEEPS == 0:
+        _sweep()
     file = kept.place_of(step, settings.certificates) if settings.certificates and step.kind != Kind.ASSUMED else None
     recalled = kept.recall(step, file) if file else None
     if recalled and recalled.verdict is step.expect and _stands(recalled, step, end):
@@ -70,6 +77,16 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
 
             fields["reason"] = cross_examine(step.statement, settings.timeout)
     return fields
+
+
+def _sweep() -> None:
+    """Empty the caches of terms. Full ones make each step of a long run slower than those of a short one."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("bernstein_sym.kernel.", "bernstein_sym.search.")):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear") and value.cache_parameters()["maxsize"]:
+                    value.cache_clear()
+    gc.collect()
 
 
 def _theorem(place: int, proof: str | None) -> Theorem:

@@ -133,12 +133,12 @@ class Checker:
         worker.submit(attempts.attempt, *task, timeout=seconds)
 
     def _hire(self, count: int) -> None:
-        if workers.forking:  # a fork inherits the steps
+        if forks := workers.forks():  # a fork inherits the steps
             workers.stop_idle()
             attempts.begin(self.steps, self.settings)
         hired = [workers.hire() for _ in range(count)]
         self._met |= {worker: set() for worker in hired}
-        if not workers.forking:
+        if not forks:
             for worker in hired:
                 worker.submit(attempts.begin, self.steps, self.settings, timeout=MAX_START_SECONDS)
             for worker in hired:

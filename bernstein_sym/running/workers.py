@@ -14,6 +14,7 @@ import selectors
 import signal
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -31,10 +32,11 @@ MAX_START_SECONDS = 120
 GRACE_SECONDS = 0.25  # past its time limit, for search to stop by itself and say how far it came
 _POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}  # each of its threads would reserve memory
 _PRELOAD = "bernstein_sym.search.strategy"  # before any clock starts
 _START = "import sys; sys.path[:] = sys.argv[2:]; from bernstein_sym.running.workers import main; main(sys.argv[1])"
 
-forking = False  # set by `allow_fork`
+_fork_allowed = False
 _idle: list[Worker] = []
 
 
@@ -43,9 +45,14 @@ class WorkerFailed(BernsteinError):
 
 
 def allow_fork() -> None:
-    """Start workers by forking, which saves their imports. For a program that starts no threads."""
-    global forking
-    forking = sys.platform == "linux"
+    """Start workers by forking, which saves their imports. For our own command, never for a user's program."""
+    global _fork_allowed
+    _fork_allowed = sys.platform == "linux"
+    os.environ.update(_ENVIRONMENT)
+
+
+def forks() -> bool:
+    return _fork_allowed and threading.active_count() == 1
 
 
 class Worker:
@@ -58,7 +65,7 @@ class Worker:
         self.process: Popen[bytes] | None = None
         self.exit_code: int | None = None
         with theirs:
-            self.pid = self._fork(theirs) if forking else self._spawn(theirs)
+            self.pid = self._fork(theirs) if forks() else self._spawn(theirs)
 
     def _fork(self, theirs: socket.socket) -> int:
         import_module(_PRELOAD)
@@ -74,7 +81,7 @@ class Worker:
         import subprocess
 
         command = [sys.executable, "-c", _START, str(theirs.fileno()), *map(os.path.abspath, sys.path)]
-        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+        environment = os.environ | _ENVIRONMENT
         if sys.platform == "win32":
             self.process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
             with self.process.stdin as pipe:
