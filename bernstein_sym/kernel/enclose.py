@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from flint import arb, fmpq
 
@@ -10,7 +11,7 @@ from .balls import MAX_PRECISION, enclosure, precision, signs_of_ball
 from .errors import require
 from .facts import Sequent, rule
 from .taylor import Box, Ranges
-from .terms import RELATIONS, Term, difference, ordered
+from .terms import RELATIONS, Term, difference, negation, ordered
 
 MAX_BOXES, MAX_ORDER, MAX_BOX_PRECISION = 200_000, 40, 4096
 
@@ -35,26 +36,31 @@ def enclose(goal: Term, givens: Sequence[Term], bits: int, order: int, budget: i
     within = 2 <= bits <= MAX_BOX_PRECISION and 1 <= order <= MAX_ORDER and budget <= MAX_BOXES
     require(within, f"enclose: the limits are {MAX_BOX_PRECISION} bits, order {MAX_ORDER} and {MAX_BOXES} boxes")
     whole, cuts = _region(givens)
-    term, allowed = difference(goal), RELATIONS[goal.op]
-    tests = [(term, ~allowed), *[(difference(cut), RELATIONS[cut.op]) for cut in cuts]]  # the signs to rule out
-    pieces = [whole]
+    require(all(formula.op in RELATIONS for formula in (goal, *cuts)), "enclose: a formula is not a relation")
+    pieces, fails, failures = [whole], negation(goal), [negation(cut) for cut in cuts]
     with precision(bits, order + 1):
         while pieces:
             budget -= 1
             require(budget >= 0, "enclose: the budget of boxes is spent")
             box = pieces.pop()
             ranges = Ranges(box, order)
-            if any(not signs_of_ball(enclosure(part, ranges.whole)) & signs for part, signs in tests):
+            if _holds(goal, ranges.plain) or any(_holds(failure, ranges.plain) for failure in failures):
                 continue
-            failing = (not signs_of_ball(enclosure(part, ranges.centre)) & ~signs for part, signs in tests)
-            require(not all(failing), "enclose: the relation fails at a point")
-            if any(not signs_of_ball(ranges.of(part)) & signs for part, signs in tests):
+            live = [cut for cut in cuts if not _holds(cut, ranges.plain)]
+            failing = all(_holds(formula, ranges.at_centre) for formula in (fails, *live))
+            require(not failing, "enclose: the relation fails at a point")
+            if _holds(goal, ranges.of) or any(_holds(failure, ranges.of) for failure in failures):
                 continue
-            # A given may fail on a face and yet hold inside, so a box with cuts is only ever halved.
-            slopes = {} if cuts else {x: ranges.slope(term, x) for x in box}
-            face = _worst_face(box, slopes, goal.op)
-            pieces += [face] if face != box else _halves(box, whole, slopes, bits)
+            face = _worst_face(box, ranges, goal, live)
+            pieces += [face] if face != box else _halves(box, _to_halve(box, whole, ranges, [goal, *live], bits))
     return givens, goal
+
+
+_difference = lru_cache(maxsize=64)(difference)
+
+
+def _holds(relation: Term, enclosed: Callable[[Term], arb]) -> bool:
+    return not signs_of_ball(enclosed(_difference(relation))) & ~RELATIONS[relation.op]
 
 
 def _region(givens: Sequence[Term]) -> tuple[Box, list[Term]]:
@@ -72,22 +78,34 @@ def _region(givens: Sequence[Term]) -> tuple[Box, list[Term]]:
     return {x: (lows[x], highs[x]) for x in ordered(lows)}, cuts
 
 
-def _worst_face(box: Box, slopes: dict[Term, arb], op: str) -> Box:
-    """Where a term is monotone in a variable, an inequality need only be shown at one end."""
+def _worst_face(box: Box, ranges: Ranges, goal: Term, cuts: Sequence[Term]) -> Box:
+    """Where a term is monotone in a variable, an inequality need only be shown at one end.
+
+    That is not so if the variable is in a cut, which could fail at that end and yet hold elsewhere.
+    """
     face = dict(box)
-    for x, slope in slopes.items():
-        if op[0] in "<>" and (slope >= 0 or slope <= 0):
-            end = box[x][0 if (slope >= 0) == (op[0] == ">") else 1]
+    for x in box if goal.op[0] in "<>" else ():
+        slope = ranges.slope(_difference(goal), x)
+        if (slope >= 0 or slope <= 0) and not any(x.name in cut.variables for cut in cuts):
+            end = box[x][0 if (slope >= 0) == (goal.op[0] == ">") else 1]
             face[x] = (end, end)
     return face
 
 
-def _halves(box: Box, whole: Box, slopes: dict[Term, arb], bits: int) -> list[Box]:
-    """Halve the variable that moves the term most, or failing that the one that has been halved least."""
+def _to_halve(box: Box, whole: Box, ranges: Ranges, relations: Sequence[Term], bits: int) -> Term:
+    """The variable that blurs the relations most, or failing that the one that has been halved least."""
     shares = {x: (high - low) / (whole[x][1] - whole[x][0]) for x, (low, high) in box.items() if low < high}
     require(shares and min(shares.values()) * 2**bits > 1, "enclose: the relation is too close to call")
-    x = max(shares, key=shares.__getitem__)
-    if len(shares) > 1 and slopes and all(slopes[y].is_finite() for y in shares):
-        x = max(shares, key=lambda y: (slopes[y].rad() * (box[y][1] - box[y][0])).mid())
+    scores = dict.fromkeys(shares, arb(0))
+    for term in map(_difference, relations) if len(shares) > 1 else ():
+        slopes = {x: ranges.slope(term, x) for x in shares if x.name in term.variables}
+        blurs = {x: (abs(s).upper() if relations[1:] else s.rad()) * ranges.whole[x].rad() for x, s in slopes.items()}
+        for x, blur in blurs.items():
+            scores[x] += blur / sum(blurs.values())
+    usable = all(score.is_finite() for score in scores.values())
+    return max(shares, key=lambda x: scores[x].mid() if usable else shares[x])
+
+
+def _halves(box: Box, x: Term) -> list[Box]:
     low, high = box[x]
     return [{**box, x: (low, (low + high) / 2)}, {**box, x: ((low + high) / 2, high)}]

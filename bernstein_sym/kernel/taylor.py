@@ -13,6 +13,8 @@ from .balls import UNKNOWN, enclosure, operation
 from .functions import ABBREVIATIONS, PRIMITIVES, meaning, rational
 from .terms import ZERO, Term
 
+ANY_NUMBER = arb(0, float("inf"))  # every term has a real value, so its sine, say, lies between -1 and 1
+
 Box: TypeAlias = Mapping[Term, tuple[fmpq, fmpq]]
 Series: TypeAlias = Any  # an arb_series; an arb for a term without the variable; None where it may not be smooth
 
@@ -74,7 +76,7 @@ def _inverse(series: Series) -> Series:
 
 
 def _narrower(first: arb, second: arb) -> arb:
-    return first if first.is_finite() and not second.rad() < first.rad() else second
+    return second if not first.is_finite() or (second.is_finite() and second.rad() < first.rad()) else first
 
 
 class Ranges:
@@ -90,6 +92,12 @@ class Ranges:
         self._at_start = {x: Expansion(x, starts[x], order) for x in moving} if order > 1 else {}
         self._ranges: dict[Term, arb] = {}
 
+    def plain(self, term: Term) -> arb:
+        return enclosure(term, self.whole)
+
+    def at_centre(self, term: Term) -> arb:
+        return enclosure(term, self.centre)
+
     def slope(self, term: Term, x: Term) -> arb:
         coefficients = self._everywhere[x].coefficients(term) if x in self._everywhere else None
         return coefficients[1] if coefficients else UNKNOWN
@@ -97,17 +105,17 @@ class Ranges:
     def of(self, term: Term) -> arb:
         """By Taylor's theorem if the term is smooth here; otherwise from the ranges of its arguments."""
         if not term.variables or not term.args:
-            return enclosure(term, self.whole)
+            return self.plain(term)
         if term not in self._ranges:
             ball = self._taylor_form(term)
-            if ball is None:
+            if ball is None or not ball.is_finite():
                 function, args = operation(term)
-                ball = function(*map(self.of, args))
-            self._ranges[term] = _narrower(ball, enclosure(term, self.whole))
+                ball = function(*[part if part.is_finite() else ANY_NUMBER for part in map(self.of, args)])
+            self._ranges[term] = _narrower(ball, self.plain(term))
         return self._ranges[term]
 
     def _taylor_form(self, term: Term) -> arb | None:
-        ball = enclosure(term, self.centre)
+        ball = self.at_centre(term)
         for x in (x for x in self._everywhere if x.name in term.variables):
             remainders = self._everywhere[x].coefficients(term)
             at_start = self._at_start[x].coefficients(term) if self._at_start else [UNKNOWN]

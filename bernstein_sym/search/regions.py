@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from flint import arb, fmpq
 
-from bernstein_sym.kernel.balls import enclosure
-from bernstein_sym.kernel.functions import rational
-from bernstein_sym.kernel.terms import Term, number, relation, variable
+from ..kernel.balls import enclosure
+from ..kernel.normal import normal
+from ..kernel.ratio import Ratio
+from ..kernel.terms import Term, number, relation, variable
 
+from .forms import is_polynomial, summands
 from .numbers import exact, simplest_between
 
 if TYPE_CHECKING:
     from .context import Context
 
-Range: TypeAlias = tuple[fmpq | None, fmpq | None]
 Box: TypeAlias = dict[Term, tuple[fmpq, fmpq]]
 MARGIN = fmpq(1, 10**12)
+MAX_CHAIN, MAX_IMPLIED = 5, 1000
 
 
 def outward(ball: arb, lower: bool, margin: fmpq = MARGIN) -> fmpq | None:
@@ -30,38 +32,61 @@ def outward(ball: arb, lower: bool, margin: fmpq = MARGIN) -> fmpq | None:
     return simplest_between(value, value + abs(value) * (-margin if lower else margin))
 
 
-def balls_of(box: Mapping[Term, tuple[fmpq, fmpq]]) -> dict[Term, arb]:
-    return {x: arb(low).union(arb(high)) for x, (low, high) in box.items()}
-
-
 def corners_of(box: Mapping[Term, tuple[fmpq, fmpq]]) -> list[Term]:
     """The formulas that say that a point is in the box."""
     return [relation(x, op, number(end)) for x, ends in box.items() for op, end in zip((">=", "<="), ends, strict=True)]
 
 
-def range_of(context: Context, x: Term, avoid: frozenset[str] = frozenset()) -> Range:
-    """Rational bounds that follow from the bounds on x, and from those on the variables in them."""
-    ends: dict[bool, list[fmpq]] = {True: [], False: []}
-    bounds = context.bounds(x)
-    for bound in sorted(bounds, key=lambda bound: len(bound.value.term.variables)):
-        term, end = bound.value.term, None
-        if not term.variables:
-            end = rational(term)
-            end = outward(enclosure(term, {}), bound.lower) if end is None else end
-        elif not ends[bound.lower] and term.variables.isdisjoint(avoid):
-            box = box_around(context, term.variables, avoid | x.variables)
-            ball = enclosure(term, balls_of(box)) if box else None
-            end = outward(ball.union(ball + ball.rad() * arb(0, 1e-6)), bound.lower) if ball is not None else None
-        if end is not None:
-            ends[bound.lower].append(end)
-    return max(ends[True], default=None), min(ends[False], default=None)
+def end_of(context: Context, x: Term, lower: bool, avoid: frozenset[str] = frozenset()) -> fmpq | None:
+    """A rational bound on x: from a constant bound, or else from one that is linear in bounded variables."""
+    bounds = [bound.value for bound in context.bounds(x) if bound.lower == lower]
+    constants = [value for value in bounds if not value.term.variables]
+    ends = [_extreme(context, value, lower, avoid | x.variables) for value in constants or bounds]
+    return (max if lower else min)((end for end in ends if end is not None), default=None)
 
 
-def box_around(context: Context, names: Iterable[str], avoid: frozenset[str] = frozenset()) -> Box | None:
+def _extreme(context: Context, value: Ratio, lower: bool, avoid: frozenset[str]) -> fmpq | None:
+    if not value.term.variables:
+        return outward(enclosure(value.term, {}), lower) if value.atoms else value.constant
+    extreme = fmpq(0)
+    for multiple, part in summands(value):
+        side = lower == (multiple > 0)
+        if not part.term.variables:
+            end = _extreme(context, part, side, avoid)
+        else:
+            usable = part.term.op == "variable" and part.term.name not in avoid and len(avoid) < MAX_CHAIN
+            end = end_of(context, part.term, side, avoid) if usable else None
+        if end is None:
+            return None
+        extreme += multiple * end
+    return extreme
+
+
+def _implied_end(context: Context, x: Term, lower: bool) -> fmpq | None:
+    """A bound that a nonlinear given implies: guessed from the samples, and shown."""
+    tied = [normal(term) for term in context.facts if x.name in term.variables]
+    if all(is_polynomial(form) and form.top.total_degree() == 1 for form in tied):
+        return None
+    side = -1 if lower else 1
+    farthest = max((side * value.mid() for value in context.cloud.values(x)), default=arb(0.5))
+    if not abs(farthest) < MAX_IMPLIED:
+        return None
+    for slack in (0.05, 0.5, 8):
+        end = side * simplest_between(farthest, farthest + slack * (abs(farthest) + 1))
+        if context.aside(relation(x, ">=" if lower else "<=", number(end))):
+            return end
+    return None
+
+
+def box_around(context: Context, names: Iterable[str], *, thorough: bool = False) -> Box | None:
     box = {}
     for x in map(variable, sorted(names)):
-        low, high = range_of(context, x, avoid)
-        if low is None or high is None or low > high:
-            return None
-        box[x] = (low, high)
+        ends = []
+        for lower in (True, False):
+            end = end_of(context, x, lower)
+            end = _implied_end(context, x, lower) if end is None and thorough else end
+            if end is None:
+                return None
+            ends.append(end)
+        box[x] = (ends[0], ends[1])
     return box

@@ -1,0 +1,147 @@
+"""Inequalities on a region that reaches to infinity, or to a point at which a part of the goal has no value.
+
+Near such an end, divide by the dominant term. What is left of each other term is bounded, as is a sine or
+cosine, so each can be taken for a variable of its own on a box.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from flint import arb, fmpq
+
+from ..kernel.balls import enclosure, precision
+from ..kernel.facts import Fact
+from ..kernel.logic import cut, instantiate, remark
+from ..kernel.normal import normal
+from ..kernel.ratio import add_ratios
+from ..kernel.terms import Term, number, ordered, relation, subterms, transform, variable
+from . import boxes
+from .changes import changed
+from .effort import attempt
+from .forms import grouped, is_polynomial
+from .goal import Attempt, Goal
+from .numbers import simplest_between
+from .regions import Box, box_around, corners_of, end_of, outward
+from .signs import shape_of, times
+from .tight import beyond
+
+BITS = 256
+MAX_TERMS = 24
+STARTS = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28)  # the tail starts 2**k beyond the other end, or 2**-k from its own
+STEPS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 9, 13, 20, 30, 45)  # samples lie 2**k times farther out than its start
+
+
+@dataclass
+class Tail:
+    """The values of x towards an end, which is infinite if None."""
+
+    x: Term
+    side: int
+    end: arb | None
+    origin: arb  # where distances to infinity start; for a finite end, the other end
+
+    def point(self, k: float) -> arb:
+        if self.end is None:
+            return self.origin + self.side * (arb(2) ** k - 1)
+        return self.end + (self.origin - self.end) * arb(2) ** -k
+
+    def values(self, term: Term, start: int) -> list[arb]:
+        return [enclosure(term, {self.x: self.point(start + step)}) for step in STEPS]
+
+
+def _tails(goal: Goal, x: Term) -> Iterator[Tail]:
+    ends = {b.lower: enclosure(b.value.term, {}) for b in goal.context.bounds(x) if not b.value.term.variables}
+    for lower, side in ((False, 1), (True, -1)):
+        end, other = ends.get(lower), ends.get(not lower)
+        if end is None:
+            yield Tail(x, side, None, arb(0) if other is None else other)
+        elif not all(enclosure(a, {x: end}).is_finite() for a in goal.ratio.atoms if a.variables == x.variables):
+            yield Tail(x, side, end, end - side if other is None else other)
+
+
+def _range(values: Sequence[arb]) -> tuple[fmpq, fmpq] | None:
+    """Simple bounds that a term with these values is likely to keep. They do not cross 0 needlessly."""
+    low, high = min(values, key=arb.mid), max(values, key=arb.mid)
+    if not all(value.is_finite() for value in values) or not high - low < 1e30:
+        return None
+    margin = (high - low) / 16 + abs(high) * 1e-9 + 1e-30
+    ends = outward(low - margin, True, fmpq(0)), outward(high + margin, False, fmpq(0))
+    if ends[0] is None or ends[1] is None:
+        return None
+    least, most = simplest_between(ends[0], low - margin / 2), simplest_between(high + margin / 2, ends[1])
+    return max(least, fmpq(0)) if low > 0 else least, min(most, fmpq(0)) if high < 0 else most
+
+
+def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
+    context, x = goal.context, tail.x
+    moving = [atom for atom in goal.ratio.atoms if x.name in atom.variables]
+    waves = [atom for atom in moving if atom.op in ("sin", "cos")]
+    groups = grouped(goal.ratio, [atom for atom in moving if atom not in waves])
+    if len(groups) > MAX_TERMS or any(monomial.term.variables - x.variables for _, monomial in groups):
+        return None
+    with precision(BITS):
+        far = [enclosure(monomial.term, {x: tail.point(STARTS[-1] + STEPS[-1])}) for _, monomial in groups]
+    top = max(range(len(groups)), key=lambda i: abs(far[i]).mid())
+    dominant = groups[top][1] if far[top] > 0 else -groups[top][1]
+    meanings = {variable(f"wave'{i}"): wave for i, wave in enumerate(waves)}
+    quotients = {variable(f"part'{i}"): (m / dominant).term for i, (_, m) in enumerate(groups)}
+    parts = [c * normal(u if quotients[u].variables else quotients[u]) for (c, _), u in zip(groups, quotients, strict=True)]
+    quotients = {u: term for u, term in quotients.items() if term.variables}
+    names = {wave: u for u, wave in meanings.items()}
+    formula = relation(transform(add_ratios(parts).term, names.get), goal.op, 0)
+    circles = [
+        relation(u**2 + names[cosine] ** 2, "==", 1)
+        for wave, u in names.items()
+        if wave.op == "sin" and (cosine := Term("cos", wave.args)) in names
+    ]
+    for start in STARTS if tail.end is None else STARTS[1:]:
+        with precision(BITS):
+            ranges = {u: _range(tail.values(term, start)) for u, term in quotients.items()}
+        box = {**others, **dict.fromkeys(meanings, (fmpq(-1), fmpq(1))), **{u: r for u, r in ranges.items() if r}}
+        general = _on_box(goal, formula, box, circles) if all(ranges.values()) else None
+        if general:
+            edge = simplest_between(tail.point(start), tail.point(start + 0.1))
+            region = relation(x, ">=" if tail.side > 0 else "<=", number(edge))
+            there, meanings = context.given(region), {**meanings, **quotients}
+            fact = instantiate(general, list(meanings), list(meanings.values()))
+            fact = cut(fact, [there.need(bound, goal.fuel) for bound in ordered(fact.givens - there.givens)])
+            scale = there.need(relation(dominant.term, ">", 0), goal.fuel)
+            fact = remark(there.claimed(goal.formula, times(shape_of(scale), shape_of(fact))), "dominant term", [dominant.term, region])
+            return beyond(goal, fact, region)
+    return None
+
+
+def _on_box(goal: Goal, formula: Term, box: Box, circles: list[Term]) -> Fact | None:
+    """On the box; or, with each sine and cosine on their circle, on less."""
+    inner = goal.context.only([*corners_of(box), *circles]) if circles else None
+    if boxes.has_room(formula, box):
+        return attempt(boxes.enclosed, goal.context, formula, box, [], 4 * boxes.LITTLE_WORK)
+    return attempt(boxes.on_region, inner, formula, 4 * boxes.LITTLE_WORK) if inner else None
+
+
+def by_dominant_term(goal: Goal) -> Iterator[Attempt]:
+    for x in goal.variables if not is_polynomial(goal.ratio) else ():
+        others = box_around(goal.context, goal.ratio.term.variables - x.variables, thorough=True)
+        for tail in _tails(goal, x) if others is not None else ():
+            yield partial(_by_dominance, goal, tail, others)
+
+
+def by_reciprocal(goal: Goal) -> Iterator[Attempt]:
+    """If the goal's functions settle down at infinity, bring infinity to 0, where Taylor's theorem applies."""
+    if len(goal.variables) != 1 or is_polynomial(goal.ratio):
+        return
+    context, (x,), u = goal.context, goal.variables, variable("u" if goal.variables[0].name != "u" else "v")
+    low, high = end_of(context, x, True), end_of(context, x, False)
+    side = 1 if high is None else -1
+    if (high is None) == (low is None) or not side * (low if high is None else high) > 0:
+        return
+    functions = [part for part in subterms(goal.ratio.term) if part.op in ("exp", "sin", "cos", "erfc", "loggamma")]
+    arguments = [abs(enclosure(part.args[0], {x: arb(side * 1e30)})) for part in functions if part.variables]
+    if all(argument < 1e9 for argument in arguments):
+        root = (side * x) ** fmpq(1, 2)
+        rooted = any(part.op == "pow" and part.args[1].value == fmpq(1, 2) and part.variables for part in subterms(goal.ratio.term))
+        old, new = (side / u**2, 1 / root) if rooted else (side / u, side / x)
+        yield partial(changed, goal, {x: old}, {u: new}, goal.fuel)
