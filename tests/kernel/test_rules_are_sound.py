@@ -22,7 +22,7 @@ from bernstein_sym.kernel.terms import ZERO, Term, apply, number, relation, subs
 from bernstein_sym.search.context import Context
 from bernstein_sym.search.effort import Deadline
 from bernstein_sym.search.limits import limit_of
-from bernstein_sym.search.monotone import monotone_between
+from bernstein_sym.search.monotone import along
 
 small = terms(leaves=2)
 simple = relations(st.sampled_from([x, y, ZERO]))
@@ -183,7 +183,8 @@ def test_vanishing_laws(name):
 def test_monotone(body, low, high, point):
     for op in (">=", "<"):
         with suppress(BernsteinError):
-            assert is_true_at(monotone_between(Context.of([], Deadline(1)), body, x, low, high, op, 4), point)
+            region = [relation(x, ">=", low), relation(x, "<=", high)]
+            assert is_true_at(along(Context.of([], Deadline(1)), body, x, region, (low, high), op, 4), point)
 
 
 @settings(max_examples=25)
@@ -196,6 +197,7 @@ def test_integrals(text, a, b, point):
     below = context.prove(relation(slope, "<", slope + 1))
     with mp.workdps(50):
         assert is_true_at(calculus.antiderivative(equation, [], [], a, b), point)
+        assert is_true_at(calculus.split_integral(apply("Integral", x, body, a, b), y), point)
         assert is_true_at(calculus.compare_integrals(x, below, a, b), point)
 
 

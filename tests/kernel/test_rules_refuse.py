@@ -143,6 +143,7 @@ RECORDED = {
     "differentiable: edge": ("y > 0", c.differentiable, T("Derivative(sqrt(x), x, at=y)")),
     "integrable: both ends": ("y > 0", c.integrable, T("Integral(log(x), (x, 1, y))"), [assumed("x > 0")]),
     "antiderivative: both ends": ("y >= 0", c.antiderivative, fact("Derivative(x, x) == 1", "x > 0"), [], [], ONE, y),
+    "split_integral: parts": ("exists(Integral(x, (x, 0, y)))", c.split_integral, T("Integral(x, (x, 0, 1))"), y),
     "compare_integrals: order": ("y >= 1", c.compare_integrals, x, fact("x <= 2*x"), ONE, y),
     "continuous_limit: continuity": ("0 > 0", c.continuous_limit, T(f"Limit(log(y), x, {RIGHT})"), [y], ZEROS[:1]),
     "squeeze: one value": ("1 == 0", c.squeeze, ZEROS[1], tends("1", RIGHT, "1"), fact("y >= x"), fact("y <= 1")),
@@ -220,7 +221,7 @@ def test_terms_pickle_to_themselves():
     assert pickle.loads(pickle.dumps(term)) is term
 
 
-@pytest.mark.parametrize(("op", "args"), [("exp", ()), ("sign", (x,)), ("number", ()), ("Integral", (ONE, x, x, x))])
+@pytest.mark.parametrize(("op", "args"), [("exp", ()), ("sign", (x,)), ("exists", (x,)), ("number", ()), ("Integral", (ONE, x, x, x))])
 def test_malformed_terms(op, args):
     with pytest.raises(InvalidCertificate):
         Term(op, args)

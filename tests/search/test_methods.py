@@ -75,6 +75,8 @@ CLAIMS = {
         "Limit((exp(x) - 1 - x)/x**2, x, 0, '-') == 1/2",
         "Limit(n**b/n, n, oo) == 0; b < 1",
         "Limit(sqrt(x**2 + x) - x, x, oo) == 1/2",
+        "Limit((sqrt(d*log(n)/n) + d*log(n)/n)/sqrt(d*log(n)/n), n, oo) == 1; d > 0",
+        "Limit((p*log(p/(p + x)) + (1 - p)*log((1 - p)/(1 - p - x)))/x**2, x, 0, '+') == 1/(2*p*(1 - p)); 0 < p < 1",
         "Limit(atan(x), x, -oo) == -pi/2",
     ],
 }
@@ -102,6 +104,7 @@ def test_proved(line):
         "Limit(floor(erf(x)), x, oo) == 1",
         "Derivative(Abs(x), x) <= 1",
         "Derivative(Max(x, 0), x, at=0) == 1/2",
+        "Derivative(Integral(exp(-s*x), (s, 0, 1)), x) > 0",
         "Integral(1/x**2, (x, -1, 1)) == -2",
     ],
 )
@@ -126,6 +129,11 @@ def test_a_lemma_is_used_and_reported():
     lemma, idle = (settle(statement(line)).theorem for line in ("1 + t <= exp(t)", "sin(t) <= 1"))
     outcome = settle(statement("exp(x*y - z) + 1 >= x*y - z"), using=[lemma, idle])
     assert outcome.used == (lemma,)
+
+
+def test_a_lemma_for_half_the_line_serves_both_halves():
+    lemma = settle(statement("x**2/2 - log(cosh(x)) >= 0; x >= 0")).theorem
+    assert settle(statement("cosh(x) <= exp(x**2/2)"), using=[lemma]).used == (lemma,)
 
 
 def test_open_says_what_was_left():
