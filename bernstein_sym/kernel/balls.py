@@ -56,8 +56,8 @@ def _whole_power(n: int, base: arb) -> arb:
 def _power(base: arb, exponent: arb) -> arb:
     if base > 0:
         return base**exponent
-    if exponent.is_exact() and exponent.is_integer() and abs(exponent) < 1 << 30:
-        return _whole_power(int(exponent.unique_fmpz()), base)
+    if exponent.is_exact() and abs(exponent) < 1 << 30 and (n := exponent.unique_fmpz()) is not None:
+        return _whole_power(int(n), base)
     return arb(0) if base.is_zero() and exponent > 0 else UNKNOWN
 
 

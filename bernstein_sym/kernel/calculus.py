@@ -177,7 +177,7 @@ def continuous_limit(outer: Term, holes: Sequence[Term], inner: Sequence[Fact]) 
     require(len(names) == len(holes) == len(inner), "continuous_limit: each hole is a variable with one limit")
     require(point or x.name not in body.variables, "continuous_limit: nothing is continuous at infinity")
     pairs = {name: _convergence(fact, outer) for name, fact in zip(names, inner, strict=True)}
-    values = {name: value for name, (_, value) in pairs.items()} | {x.name: p for p in point}
+    values = {name: value for name, (_, value) in pairs.items()} | ({x.name: point[0]} if point else {})
     limit = with_body(outer, substitute(body, {name: term for name, (term, _) in pairs.items()}))
     continuity = [substitute(formula, values) for formula in regularity(body, frozenset(values), False)]
     return givens_of(inner).union(continuity), apply("tends", limit, substitute(body, values))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, NoReturn, ParamSpec, TypeAlias
+from typing import Any, ParamSpec, TypeAlias
 
 from .terms import Term
 
@@ -25,7 +25,7 @@ class Fact:
     rule: str
     arguments: tuple[Any, ...]
 
-    def __new__(cls) -> NoReturn:
+    def __init__(self) -> None:
         raise TypeError("only a rule makes a fact")
 
     def __repr__(self) -> str:

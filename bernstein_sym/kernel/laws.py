@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import factorial
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from .errors import InvalidCertificate, require
 from .facts import Sequent, rule
@@ -98,7 +99,7 @@ def _digamma_series(x: Term, n: Term) -> Sequent:
 
 def _factorial(n: Term) -> Sequent:
     """loggamma(n + 1) == log(n!), for a numeral n."""
-    return _equal(apply("loggamma", n + 1), log(number(fmpz.fac_ui(_count(n, MAX_FACTORIAL)))))
+    return _equal(apply("loggamma", n + 1), log(number(factorial(_count(n, MAX_FACTORIAL)))))
 
 
 def _recurrence(name: str, step: Callable[[Term], Term]) -> Callable[[Term], Sequent]:

@@ -107,6 +107,8 @@ class Term:
                 variables = variables | arg.variables if variables else arg.variables
         if depth >= MAX_DEPTH or size > MAX_SIZE:
             raise TooLarge(f"a term may nest {MAX_DEPTH} deep and have {MAX_SIZE} parts")
+        if op in ("exists", "tends") and args[0].op not in ("Derivative", "Integral", "Limit"):
+            raise InvalidCertificate(f"{op} speaks of a derivative, integral or limit, not of a value")
         if op == "variable":
             variables = frozenset((name,))
         elif op == "always":

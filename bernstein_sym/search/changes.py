@@ -15,7 +15,6 @@ from ..kernel.logic import instantiate, remark
 from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio, atoms_of
 from ..kernel.terms import POSITIVE, RELATION_OF, Term, fresh, relation, substitute, subterms, transform, variable
-
 from .forms import bottom_of, linear_in, root_degree
 from .goal import Attempt, Goal
 from .monotone import names_in
@@ -67,10 +66,10 @@ def by_removing_roots(goal: Goal) -> Iterator[Attempt]:
         u = _new_variable(goal)
         for name in sorted(root.variables, key=lambda name: sum(name in other.variables for other in roots)):
             x = variable(name)
-            if all(name not in other.variables for other in roots if other is not root):
-                if value := _solved(goal, root.args[0], x, u ** root_degree(root)):
-                    yield partial(changed, goal, {x: value}, {u: root}, goal.fuel + 1)
-                    return
+            alone = all(name not in other.variables for other in roots if other is not root)
+            if alone and (value := _solved(goal, root.args[0], x, u ** root_degree(root))):
+                yield partial(changed, goal, {x: value}, {u: root}, goal.fuel + 1)
+                return
 
 
 def _invariances(polynomial: Ratio, generators: Sequence[Ratio]) -> list[list[fmpq]]:
@@ -131,9 +130,9 @@ def _naming_values(goal: Goal, safe: bool) -> Iterator[Attempt]:
         for x in map(variable, sorted(atom.variables)):
             alone = x.name not in transform(goal.ratio.term, {atom: u}.get).variables
             tied = any(x.name in term.variables and len(term.variables) > 1 for term in goal.context.facts)
-            if (alone and not tied and len(atom.variables) == 1) == safe and (alone or len(functions) > 1):
-                if value := _solved(goal, atom.args[0], x, log(u) if atom.op == "exp" else exp(u)):
-                    yield partial(changed, goal, {x: value}, {u: atom}, goal.fuel if alone else goal.fuel - 3)
+            wanted = (alone and not tied and len(atom.variables) == 1) == safe and (alone or len(functions) > 1)
+            if wanted and (value := _solved(goal, atom.args[0], x, log(u) if atom.op == "exp" else exp(u))):
+                yield partial(changed, goal, {x: value}, {u: atom}, goal.fuel if alone else goal.fuel - 3)
 
 
 def by_naming_functions(goal: Goal) -> Iterator[Attempt]:

@@ -17,7 +17,6 @@ from ..kernel.domain import conditions
 from ..kernel.functions import ABBREVIATIONS
 from ..kernel.normal import TRANSPARENT, normal
 from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term, difference, ordered
-
 from .effort import attempt
 from .forms import linear_in
 
@@ -93,8 +92,8 @@ class Cloud:
         plan = _schedule(constraints)
         columns: dict[Term, Column] = {unknown: [] for unknown, _ in plan}
         found = 0
-        for attempt in range(ROUNDS):
-            trial = Cloud(size, {}, integers, seed + 100 * attempt)
+        for turn in range(ROUNDS):
+            trial = Cloud(size, {}, integers, seed + 100 * turn)
             for unknown, own in plan:
                 trial._draw(unknown, own)
             keep = [True] * size
@@ -103,7 +102,7 @@ class Cloud:
             for unknown, column in columns.items():
                 column += compress(trial.values(unknown), keep)
             found += sum(keep)
-            if 3 * found >= 2 * size or (attempt >= 3 and not found):
+            if 3 * found >= 2 * size or (turn >= 3 and not found):
                 break
         return Cloud(found, columns, integers, seed + 50)
 

@@ -11,8 +11,7 @@ from ..kernel.facts import Fact
 from ..kernel.logic import assume, cases, cut
 from ..kernel.ratio import Ratio
 from ..kernel.statement import Theorem
-from ..kernel.terms import FALSE, NEGATIVE, NULL, POSITIVE, RELATION_OF, RELATIONS, Term, difference, ordered, relation
-
+from ..kernel.terms import FALSE, NULL, RELATION_OF, RELATIONS, Term, difference, ordered, relation
 from . import formulas, learning
 from .cloud import Cloud
 from .effort import FULL, QUICK, ROUTINE, Deadline, Stuck, attempt
@@ -51,7 +50,8 @@ class Context:
         self.contradiction: Fact | None = parent.contradiction if parent else None
         self.complete = False
         self._failed: dict[Term, int] = {}
-        self.signs, self.simplify = Signs(self, parent.signs if parent else None), Simplifier(self)
+        self.signs: Signs = Signs(self, parent.signs if parent else None)
+        self.simplify = Simplifier(self)
 
     @staticmethod
     def of(hypotheses: Iterable[Term], deadline: Deadline, lemmas: Sequence[Theorem] = ()) -> Context:

@@ -50,9 +50,12 @@ class Deadline:
             raise Pause
 
 
+SETBACKS = (Stuck, InvalidCertificate, ZeroDivisionError, RecursionError)
+
+
 def attempt(argument: Callable[..., Found | None], *args: object) -> Found | None:
     """Run an argument that may not work: the kernel may refuse a step, or a subgoal be left."""
     try:
         return argument(*args)
-    except (Stuck, InvalidCertificate, ZeroDivisionError, RecursionError):
+    except SETBACKS:
         return None

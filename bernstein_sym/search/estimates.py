@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..kernel.facts import Fact
-from ..kernel.functions import exp, log
+from ..kernel.functions import log
 from ..kernel.laws import law
 from ..kernel.logic import instantiate, remark
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import NEGATIVE, NULL, Term, difference, number, product, relation, variable
-
-from .effort import ROUTINE, attempt
+from ..kernel.terms import NEGATIVE, NULL, Term, number, product, relation, variable
+from .effort import ROUTINE
 from .forms import coefficients, constant, degree, grouped, replaced, top_of
 from .goal import Attempt, Goal
 from .learning import is_affine
@@ -42,9 +41,9 @@ def _subtract(goal: Goal, multiplier: Ratio, known: Shape) -> Fact:
 def _if_plausible(goal: Goal, multiplier: Ratio, known: Shape) -> Iterator[Attempt]:
     cloud = goal.context.cloud
     part = multiplier.term * known.expression
-    if known.signs == NULL or not (cloud.signs(part) | cloud.signs(goal.ratio.term - part)) & NEGATIVE:
-        if cloud.finite(part) or not cloud.size:
-            yield partial(_subtract, goal, multiplier, known)
+    harmless = known.signs == NULL or not (cloud.signs(part) | cloud.signs(goal.ratio.term - part)) & NEGATIVE
+    if harmless and (cloud.finite(part) or not cloud.size):
+        yield partial(_subtract, goal, multiplier, known)
 
 
 def by_eliminating(goal: Goal, fact: Fact, only: Term | None = None) -> Iterator[Attempt]:
@@ -54,17 +53,16 @@ def by_eliminating(goal: Goal, fact: Fact, only: Term | None = None) -> Iterator
         return
     form = goal.context.simplify(known.expression).ratio
     for atom in reversed(form.atoms) if only is None else (only,):
-        if not atom.variables and atom.op != "Integral" or atom not in goal.ratio.atoms:
+        if (not atom.variables and atom.op != "Integral") or atom not in goal.ratio.atoms:
             continue
+        excess = degree(goal.ratio, atom) - degree(form, atom)
         if degree(form, atom) == 1 and (parts := coefficients(top_of(form), atom)):
             yield from _if_plausible(
                 goal, (goal.ratio - replaced(goal.ratio, atom, -parts[0] / parts[1])) / form, known
             )
-        elif degree(form, atom) == degree(goal.ratio, atom) or known.signs == NULL:
-            if degree(goal.ratio, atom) >= degree(form, atom) > 0:
-                shift = normal(atom) ** (degree(goal.ratio, atom) - degree(form, atom))
-                multiplier = shift * coefficients(goal.ratio, atom)[-1] / coefficients(form, atom)[-1]
-                yield from _if_plausible(goal, multiplier, known)
+        elif atom in form.atoms and (excess == 0 or (excess > 0 and known.signs == NULL)):
+            leading = coefficients(goal.ratio, atom)[-1] / coefficients(form, atom)[-1]
+            yield from _if_plausible(goal, normal(atom) ** excess * leading, known)
 
 
 def by_known_facts(goal: Goal) -> Iterator[Attempt]:

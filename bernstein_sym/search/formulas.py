@@ -9,7 +9,6 @@ from ..kernel.facts import Fact
 from ..kernel.logic import assume, cases, entails, tautology
 from ..kernel.normal import normal
 from ..kernel.terms import FALSE, RELATIONS, Term, apply, difference, subterms
-
 from . import integers, integrals, limits, solver
 from .effort import QUICK, attempt
 from .givens import contradiction

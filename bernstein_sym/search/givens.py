@@ -12,7 +12,7 @@ from ..kernel.facts import Fact
 from ..kernel.logic import assume, cases, remark, tautology
 from ..kernel.normal import normal
 from ..kernel.terms import FALSE, NULL, RELATIONS, Term, apply, negation, number, relation, substitute, variable
-
+from . import polynomials
 from .effort import QUICK, attempt
 from .forms import factorise, linear_in
 from .goal import Attempt, Goal
@@ -135,6 +135,8 @@ def contradiction(context: Context, fuel: int) -> Fact | None:
     for formula, fact in context.others.items():
         if formula.op == "or" and context.givens.isdisjoint(formula.args):
             return context.by_cases(FALSE, fact, lambda case: case.need(FALSE, fuel))
+    if absurd := polynomials.contradiction(context, fuel):
+        return absurd
     for fact in sorted(context.facts.values(), key=lambda fact: -fact.claim.size):
         others = context.only(known for known in context.formulas if known is not fact.claim)
         if (others.cloud.size or others.contradiction) and (opposite := others.show(negation(fact.claim), fuel - 1)):

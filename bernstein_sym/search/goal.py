@@ -11,7 +11,6 @@ from ..kernel.facts import Fact
 from ..kernel.logic import remark, tautology
 from ..kernel.ratio import Ratio
 from ..kernel.terms import Term, apply, relation, variable
-
 from .forms import variables_of
 
 if TYPE_CHECKING:

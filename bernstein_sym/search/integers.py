@@ -12,11 +12,10 @@ from ..kernel.algebra import whole
 from ..kernel.balls import enclosure, precision
 from ..kernel.facts import Fact
 from ..kernel.laws import law
-from ..kernel.logic import assume, cases, congruence, cut, induction, remark, tautology
+from ..kernel.logic import assume, cases, cut, induction, remark, tautology
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import FALSE, NEGATIVE, RELATIONS, Term, apply, difference, number, relation, substitute
-
+from ..kernel.terms import Term, apply, difference, number, relation, substitute
 from .effort import QUICK, ROUTINE, Stuck, attempt
 from .forms import constant, primitive
 from .goal import Attempt, Goal
@@ -143,7 +142,8 @@ def by_small_cases(goal: Goal) -> Iterator[Attempt]:
         elif least is not None:
             yield partial(goal.split, [relation(n, "<=", least), relation(n, ">", least)])
     for floor in (atom for atom in goal.ratio.atoms if atom.op == "floor" and atom.variables):
-        values = sorted({v.floor().unique_fmpz() for v in context.cloud.values(floor.args[0])} - {None})
+        floors = (value.floor().unique_fmpz() for value in context.cloud.values(floor.args[0]))
+        values = sorted({int(value) for value in floors if value is not None})
         if 1 < len(values) <= 12 and values[-1] - values[0] <= 12:
             yield partial(goal.split, [relation(floor.args[0], op, values[len(values) // 2]) for op in ("<", ">=")])
 

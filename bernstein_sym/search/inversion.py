@@ -11,7 +11,6 @@ from ..kernel.logic import remark
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
 from ..kernel.terms import Term, number, relation, subterms
-
 from .effort import Stuck
 from .forms import binomial_in, constant, factorise, grouped, root_degree
 from .goal import Attempt, Goal

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from ..kernel.facts import Fact
-
 from ..kernel.laws import law
 from ..kernel.logic import assume, cases, tautology
 from ..kernel.normal import normal
@@ -27,7 +26,6 @@ from ..kernel.terms import (
     number,
     relation,
 )
-
 from . import integers
 from .effort import QUICK, Stuck, attempt
 from .forms import binomial_in, factorise, grouped, linear_in, root_degree
@@ -77,7 +75,7 @@ def absorb(context: Context, facts: list[Fact]) -> None:
         after = (list(context.facts.values()), len(context.solved))
         if after == before or not (waiting or context.solved or not all(is_linear(normal(t)) for t in context.facts)):
             break
-    for formula, fact in list(context.others.items()):
+    for formula in list(context.others):
         if formula.op == "or" and any(context.show(part, QUICK) for part in formula.args):
             del context.others[formula]
 
@@ -96,7 +94,7 @@ def _learn(context: Context, fact: Fact, skip_implied: bool = True) -> bool:
     claim = fact.claim
     context.shown[claim] = fact
     if claim.op == "and":
-        return all([_learn(context, part) for part in conjuncts(fact)])
+        return all(_learn(context, part) for part in conjuncts(fact))
     if claim.op == "not" and (inner := negated(claim.args[0])) is not claim:
         return _learn(context, tautology(inner, [fact]))
     if claim is FALSE:

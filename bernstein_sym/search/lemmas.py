@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 
 from ..kernel.facts import Fact
 from ..kernel.functions import ABBREVIATIONS, PRIMITIVES
-from ..kernel.logic import cut, instantiate, tautology
+from ..kernel.logic import cut, instantiate
 from ..kernel.normal import normal
-from ..kernel.ratio import Ratio
 from ..kernel.statement import Theorem, Verdict
 from ..kernel.terms import ANY_SIGN, NULL, RELATIONS, Term, difference, fresh, ordered, substitute, subterms, variable
-
 from .effort import FULL, Stuck, attempt
 from .estimates import by_eliminating
 from .forms import bottom_of, is_zero
 from .goal import Attempt, Goal
-from .signs import conjuncts, evident, plus, shape_of, times
+from .signs import conjuncts, shape_of, times
 from .solving import zeros
 
 if TYPE_CHECKING:
@@ -140,9 +138,7 @@ def by_instances(goal: Goal) -> Iterator[Attempt]:
     for theorem in context.session.lemmas:
         fact = conclusion(theorem)
         unmet = [given for given in ordered(fact.givens - context.givens) if not all(context.cloud.meets(given))]
-        if len(unmet) == 1 and unmet[0].op in ("<=", ">=") and fact.claim.variables <= goal.formula.variables:
-            if (
-                unmet[0].variables <= goal.formula.variables
-                and context.cloud.signs(difference(unmet[0])) | NULL == ANY_SIGN
-            ):
+        if len(unmet) == 1 and unmet[0].op in ("<=", ">="):
+            fits = fact.claim.variables | unmet[0].variables <= goal.formula.variables
+            if fits and context.cloud.signs(difference(unmet[0])) | NULL == ANY_SIGN:
                 yield partial(goal.split_at, *unmet[0].args)

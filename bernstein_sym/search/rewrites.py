@@ -18,7 +18,6 @@ from ..kernel.logic import cases, congruence, tautology
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
 from ..kernel.terms import ONE, ZERO, Term, apply, difference, negation, number, relation
-
 from .effort import QUICK
 from .forms import UNIT, coefficients, constant, factorise, is_zero, product_of, root_degree, summands
 

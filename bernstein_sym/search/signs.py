@@ -32,7 +32,6 @@ from ..kernel.terms import (
     total,
     variable,
 )
-
 from .forms import UNIT, coefficients, constant, degree, factorise, is_zero, linear_in, primitive, product_of, replaced
 
 if TYPE_CHECKING:
@@ -274,11 +273,10 @@ class Signs:
                 return None
             outside.append(width.power(-n))
         parts = _shifted(polynomial.term, atom, first.value.term, ends[1].value.term if outside else first.lower)
-        if outside and len(parts) == n + 1 and not any(part.atoms for part in parts):
+        values = [value / comb(n, k) for k, part in enumerate(parts) if (value := part.constant) is not None]
+        if outside and len(values) == n + 1 and (min(values) > 0 or max(values) < 0):
             # Both slacks may be zero, so strictness shows only in a constant set aside.
-            least = constant(min((part.constant / comb(n, k) for k, part in enumerate(parts)), key=abs))  # type: ignore[operator]
-            if not all((part * least).constant >= 0 for part in parts):  # type: ignore[operator]
-                return None
+            least = constant(min(values) if values[0] > 0 else max(values))
             parts = [part - least * constant(comb(n, k)) for k, part in enumerate(parts)]
         shapes, seen = [], 0
         for k, part in enumerate(parts):

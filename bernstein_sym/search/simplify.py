@@ -20,10 +20,9 @@ from ..kernel.logic import congruence
 from ..kernel.normal import TRANSPARENT, normal
 from ..kernel.ratio import Ratio, add_ratios
 from ..kernel.terms import NULL, ZERO, Term, difference, number, relation, subterms, total
-
 from . import integers, integrals, limits, trigonometry
 from .forms import bottom_of, coefficients, degree, is_zero, root_degree, summands, top_of
-from .rewrites import MAX_MULTIPLE, ELEMENTARY, recurrences, restated, square_of_absolute
+from .rewrites import ELEMENTARY, MAX_MULTIPLE, recurrences, restated, square_of_absolute
 from .signs import Shape, shape_of
 
 if TYPE_CHECKING:

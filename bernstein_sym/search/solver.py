@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..kernel.facts import Fact
 from ..kernel.logic import cases, tautology
 from ..kernel.ratio import Ratio
-from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, relation
-
-from . import boxes, changes, estimates, givens, integers, inversion, lemmas, monotone, polynomials, splitting
-from .effort import FULL, QUICK, attempt
+from ..kernel.terms import NULL, RELATIONS, relation
+from . import (
+    boxes,
+    chains,
+    changes,
+    estimates,
+    givens,
+    integers,
+    inversion,
+    lemmas,
+    polynomials,
+    splitting,
+)
+from .effort import FULL, QUICK, SETBACKS, attempt
 from .forms import Factors, constant, factorise
-from .goal import Goal, Method
+from .goal import Attempt, Goal, Method
 from .signs import Shape, evident, shape_of, times
 
 if TYPE_CHECKING:
@@ -34,13 +45,16 @@ INEQUALITY_METHODS: tuple[Method, ...] = (
     changes.by_symmetry,
     boxes.by_few_boxes,
     estimates.by_asymptotic_series,
-    monotone.by_likely_slopes,
+    tight.by_taylor,
+    tails.by_dominant_term,
+    tails.by_reciprocal,
+    chains.by_likely_slopes,
     estimates.by_known_facts,
     polynomials.by_algebra,
     integers.by_small_cases,
     inversion.by_other_inverses,
     changes.by_new_variables,
-    monotone.by_other_slopes,
+    chains.by_other_slopes,
     integers.by_induction,
     estimates.by_tangents,
     givens.by_contraposition,
@@ -78,7 +92,7 @@ def _shape(fact: Fact | None) -> Shape | None:
 
 def _absurd(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
     """Where no sample point meets the givens, they may contradict one another."""
-    absurd = fuel > QUICK and not context.cloud.size and attempt(givens.contradiction, context, fuel - 1)
+    absurd = attempt(givens.contradiction, context, fuel - 1) if fuel > QUICK else None
     return shape_of(cases(relation(ratio.term, op, 0), absurd, [])) if absurd else None
 
 
@@ -91,50 +105,49 @@ def _equation(goal: Goal) -> Fact | None:
 
 def _by_factors(goal: Goal) -> Shape | None:
     """Show the sign of each factor; where one changes sign, split there."""
-    context, strict = goal.context, not RELATIONS[goal.op] & NULL
+    context, cloud, strict = goal.context, goal.context.cloud, not RELATIONS[goal.op] & NULL
     content, factors = factorise(goal.ratio)
     shapes = [context.signs.of(factor) for factor, _ in factors]
-    open_places = []
+    directions, unsettled = [shape.direction for shape in shapes], []
     for i, (factor, power) in enumerate(factors):
-        signs = shapes[i].power(power).signs
-        if (strict and signs & NULL) or (goal.op != "!=" and signs & NEGATIVE and signs & POSITIVE):
-            open_places.append(i)
-    directions = {i: shapes[i].direction or context.cloud.direction(factors[i][0].term) for i in open_places}
-    unseen = [i for i in open_places if not directions[i]]
-    if len(unseen) == 1 and goal.op != "!=" and not context.cloud.signs(factors[unseen[0]][0].term) & ~NULL:
-        # Samples say nothing of this factor, so it must have the sign that the others leave for it.
-        odd = [directions.get(i, shapes[i].direction) for i, (_, k) in enumerate(factors) if k % 2 and i != unseen[0]]
-        directions[unseen.pop()] = (-1) ** (odd.count(-1) + (content < 0) + (goal.op[0] == "<"))
-    elif not unseen and goal.op != "!=":
-        odd = [directions.get(i, shapes[i].direction) for i, (_, k) in enumerate(factors) if k % 2]
-        if (odd.count(-1) + (content < 0) + (goal.op[0] == "<")) % 2:
-            return _vanishing(goal, factors, shapes)
-    if unseen:
+        raised = shapes[i].power(power)
+        if (strict and raised.signs & NULL) or (goal.op != "!=" and not raised.direction):
+            unsettled.append(i)
+            directions[i] = directions[i] or cloud.direction(factor.term)
+    unseen = [i for i in unsettled if not directions[i]]
+    flips = sum(directions[i] < 0 for i, (_, power) in enumerate(factors) if power % 2)
+    wrong_way = goal.op != "!=" and (flips + (content < 0) + (goal.op[0] == "<")) % 2
+    if len(unseen) == 1 and goal.op != "!=" and not cloud.signs(factors[unseen[0]][0].term) & ~NULL:
+        directions[unseen[0]] = -1 if wrong_way else 1  # samples say nothing, so it has the sign that is left for it
+    elif unseen:
         return _shape(_first(goal, (splitting.at_sign_changes([factors[i][0] for i in unseen]),)))
-    for i in open_places:
+    elif wrong_way:
+        return None if strict else _vanishing(goal, factors, shapes)
+    for i in unsettled:
         factor, power = factors[i]
         op = ">" if strict or power < 0 else ">="
         if op == ">" and context.session.side_depth and factor.term in context.facts and shapes[i].direction:
             return None  # just that much is assumed of it, so it is likely to vanish somewhere
-        oriented = factor if directions[i] > 0 else -factor
-        if not (fact := _inequality(Goal(context, oriented, op, goal.fuel, whole=goal.ratio))):
+        if not (shape := _signed(goal, factor, directions[i], op)):
             return None
-        shape = shape_of(fact) if directions[i] > 0 else shape_of(fact).negated()
         context.remember(context.close(context.stated(shape, factor.term)))
         shapes[i] = shape
     context.signs.forget()
     return times(evident(constant(content).term), *(s.power(k) for s, (_, k) in zip(shapes, factors, strict=True)))
 
 
+def _signed(goal: Goal, factor: Ratio, direction: int, op: str) -> Shape | None:
+    """A shape for a factor of the goal, from a proof that `direction * factor op 0`."""
+    fact = _inequality(Goal(goal.context, factor if direction > 0 else -factor, op, goal.fuel, whole=goal.ratio))
+    return None if not fact else shape_of(fact) if direction > 0 else shape_of(fact).negated()
+
+
 def _vanishing(goal: Goal, factors: Factors, shapes: list[Shape]) -> Shape | None:
     """The factors give the wrong sign, so the goal can hold only because one of them is zero."""
     for (factor, power), shape in zip(factors, shapes, strict=True):
-        if power > 0 and shape.direction and goal.op[1:] and goal.context.cloud.vanishes(factor.term):
-            if fact := _inequality(Goal(goal.context, -factor if shape.direction > 0 else factor, ">=", goal.fuel)):
-                zero = goal.context.signs.both(
-                    shape, shape_of(fact).negated() if shape.direction > 0 else shape_of(fact)
-                )
-                return times(zero, evident((goal.ratio / factor).term))
+        likely = power > 0 and shape.direction and goal.context.cloud.vanishes(factor.term)
+        if likely and (opposite := _signed(goal, factor, -shape.direction, ">=")):
+            return times(goal.context.signs.both(shape, opposite), evident((goal.ratio / factor).term))
     return None
 
 
@@ -156,11 +169,15 @@ def _inequality(goal: Goal) -> Fact | None:
     return fact
 
 
+def _offers(method: Method, goal: Goal) -> Iterator[Attempt]:
+    with suppress(*SETBACKS):
+        yield from method(goal)
+
+
 def _first(goal: Goal, methods: Sequence[Method]) -> Fact | None:
     session = goal.context.session
     for method in methods:
-        offers = method(goal)
-        while offer := attempt(next, offers, None):
+        for offer in _offers(method, goal):
             session.deadline.check()
             before = session.goals
             if fact := attempt(offer):

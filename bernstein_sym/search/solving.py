@@ -13,7 +13,6 @@ from ..kernel.functions import HALF, exp, log
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
 from ..kernel.terms import ONE, PI, ZERO, Term, number, product, subterms, total
-
 from .effort import attempt
 from .forms import binomial_in, coefficients, factorise, grouped, root_degree, top_of
 from .numbers import recognised
@@ -68,8 +67,8 @@ def _roots(polynomial: Ratio, atom: Term) -> list[Term]:
         root = (-b / a).term if k == 1 else (-b / a).term ** fmpq(1, k)
         return [root] if k % 2 else [root, -root]
     if len(terms := coefficients(polynomial, atom)) == 3:
-        c, b, a = (part.term for part in terms)
-        return [(-b + sign * (b**2 - 4 * a * c) ** HALF) / (2 * a) for sign in (1, -1)]
+        low, middle, high = (part.term for part in terms)
+        return [(-middle + sign * (middle**2 - 4 * high * low) ** HALF) / (2 * high) for sign in (1, -1)]
     return []
 
 

@@ -10,7 +10,6 @@ from ..kernel.logic import tautology
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
 from ..kernel.terms import ANY_SIGN, BINDERS, NULL, ZERO, Term, apply, negation, relation, subterms, variable
-
 from .forms import factorise, root_degree, variables_of
 from .goal import Attempt, Goal, Method
 from .learning import is_linear

@@ -10,12 +10,13 @@ from typing import TypeAlias
 from ..kernel.balls import precision
 from ..kernel.certificate import steps
 from ..kernel.domain import conditions
-from ..kernel.errors import InvalidCertificate
+from ..kernel.errors import InvalidCertificate, TooLarge
 from ..kernel.facts import Fact, givens_of
 from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
 from ..kernel.terms import FALSE, Term, subterms, unfold
 from ..syntax.printer import to_text
+from .algebra.direct import by_plain_algebra
 from .boxes import as_written
 from .cloud import PRECISION
 from .context import FUELS, Context
@@ -48,81 +49,90 @@ def settle(
         from .probability.strategy import settle as settle_probability
 
         return settle_probability(statement, using, timeout, argument)
+    search = _Search(statement, using, Deadline(timeout), argument)
     with precision(PRECISION):
-        try:
-            context = Context.of(statement.hypotheses, Deadline(timeout), using)
-        except OutOfTime:
-            return Outcome(None, f"the givens could not be worked through in {timeout:g} s")
-        search = _Search(statement, context, argument)
         try:
             theorem = search.run()
         except OutOfTime:
             return Outcome(None, f"no answer within {timeout:g} s: {search.reason()}")
+        except TooLarge as limit:
+            return Outcome(None, f"the claim is too large: {limit}")
         if theorem is None:
             return Outcome(None, search.reason())
-        if theorem.verdict is not Verdict.PROVED:
-            return Outcome(theorem)
-        rested_on = set(steps(theorem.facts)) if using else set()
-        used = tuple(lemma for lemma in using if conclusion(lemma) in rested_on)
-        return Outcome(theorem, unused_givens=_unused(theorem), used=used)
+    if theorem.verdict is not Verdict.PROVED:
+        return Outcome(theorem)
+    rested_on = set(steps(theorem.facts)) if using else set()
+    used = tuple(lemma for lemma in using if conclusion(lemma) in rested_on)
+    return Outcome(theorem, unused_givens=_unused(theorem), used=used)
 
 
+@dataclass
 class _Search:
-    def __init__(self, statement: Statement, context: Context, argument: Argument | None) -> None:
-        self._statement, self._context, self._argument = statement, context, argument
-        self._obstacle: Stuck | InvalidCertificate | None = None
-        context.session.hints = [t for t in subterms(statement.goal) if t.op in ("exp", "log") and t.variables]
+    statement: Statement
+    lemmas: Sequence[Theorem]
+    deadline: Deadline
+    argument: Argument | None
+    context: Context | None = None
+    obstacle: Stuck | InvalidCertificate | None = None
 
     def run(self) -> Theorem | None:
-        context, exhausted = self._context, False
-        for thoroughness, allowance in enumerate(TURNS):
-            if theorem := find_witness(self._statement, context, thoroughness):
+        if theorem := self._by_algebra(0):
+            return theorem
+        context = self.context = Context.of(self.statement.hypotheses, self.deadline, self.lemmas)
+        context.session.hints = [t for t in subterms(self.statement.goal) if t.op in ("exp", "log") and t.variables]
+        exhausted = False
+        for turn, allowance in enumerate(TURNS):
+            if theorem := find_witness(self.statement, context, turn) or self._by_algebra(turn + 1):
                 return theorem
-            context.deadline.steps = allowance
+            self.deadline.steps = allowance
             try:
-                if not exhausted and (theorem := self._proof()):
+                if not exhausted and (theorem := self._proof(context)):
                     return theorem
                 exhausted = True
             except Pause:
                 pass
             finally:
-                context.deadline.steps = inf
+                self.deadline.steps = inf
         return None
 
-    def _proof(self) -> Theorem | None:
-        statement, context = self._statement, self._context
-        *domain, goal = statement.obligations(Verdict.PROVED, {})
-        for fuel in (FULL,) if self._argument else FUELS:
+    def _by_algebra(self, turn: int) -> Theorem | None:
+        may_be_vacuous = self.context is not None and (self.context.contradiction or not self.context.cloud.size)
+        unaided = not self.argument and not self.lemmas
+        return by_plain_algebra(self.statement, self.deadline, turn) if unaided and not may_be_vacuous else None
+
+    def _proof(self, context: Context) -> Theorem | None:
+        *domain, goal = self.statement.obligations(Verdict.PROVED, {})
+        for fuel in (FULL,) if self.argument else FUELS:
             if absurd := context.show(FALSE, min(fuel, 2 * ROUTINE)):
-                return conclude(statement, Verdict.VACUOUS, [absurd])
+                return conclude(self.statement, Verdict.VACUOUS, [absurd])
             try:
                 facts = [context.prove(condition, fuel) for condition in domain]
-                if self._argument:
-                    facts.append(context.close(self._argument(context, goal)))
-                else:
-                    facts.append(
-                        context.show(goal, fuel) or as_written(context, goal, fuel) or context.need(goal, fuel)
-                    )
-                return conclude(statement, Verdict.PROVED, facts)
+                return conclude(self.statement, Verdict.PROVED, [*facts, self._claim(context, goal, fuel)])
             except (Stuck, InvalidCertificate) as obstacle:
-                self._obstacle = obstacle
+                self.obstacle = obstacle
         return None
+
+    def _claim(self, context: Context, goal: Term, fuel: int) -> Fact:
+        if self.argument:
+            return context.close(self.argument(context, goal))
+        first = context.show(goal, fuel if self.lemmas else QUICK)
+        return first or as_written(context, goal, fuel) or context.need(goal, fuel)
 
     def reason(self) -> str:
         """What was left, and what sampling suggests."""
-        obstacle, context, goal = self._obstacle, self._context, self._statement.goal
+        obstacle, context, goal = self.obstacle, self.context, self.statement.goal
         formula = obstacle.formula if isinstance(obstacle, Stuck) else None
         if formula in conditions(goal):
             left = f"it is not shown that the claim is defined, which needs {_brief(formula or goal)}"
-        elif self._argument and obstacle:
+        elif self.argument and obstacle:
             left = f"{obstacle}: {_brief(formula)}" if formula else str(obstacle)
-        elif context.session.left:
+        elif context and context.session.left:
             place, subgoal = context.session.left
             where = ", ".join(_brief(known) for known in place.formulas if known.variables & subgoal.variables)
             left = f"search was left with {_brief(subgoal)}" + (f" where {where}" if where else "")
         else:
             left = "no method applies"
-        return f"{left}; {suggestion(self._statement)}"
+        return f"{left}; {suggestion(self.statement)}"
 
 
 def _brief(formula: Term) -> str:

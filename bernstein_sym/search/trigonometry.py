@@ -13,7 +13,6 @@ from ..kernel.facts import Fact
 from ..kernel.laws import law
 from ..kernel.normal import normal
 from ..kernel.terms import ONE, PI, Term, apply, difference, number, relation
-
 from .effort import QUICK
 from .forms import constant, summands
 from .rewrites import leads_negative, restated
