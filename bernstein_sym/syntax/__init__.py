@@ -1,3 +1,4 @@
 """Text, SymPy and LaTeX, to and from terms. What is read here decides what was proved, so it never guesses."""
 
-from . import probability as probability  # it adds its rows to the tables of the parser and the printer
+from . import models as models
+from . import probability as probability  # each adds its rows to the tables of the parser and the printer

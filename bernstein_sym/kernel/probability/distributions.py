@@ -16,7 +16,7 @@ from typing import TypeAlias
 from flint import fmpq, fmpz_mpoly_ctx
 
 from ..errors import TooLarge, require
-from .values import FOLDS, Value, compute, key
+from .values import FOLDS, Value, compute, key, shape
 
 MAX_DRAWS = 10_000
 MAX_WORK = 3_000_000
@@ -40,6 +40,9 @@ class Random:
         return [arg for arg in self.args if type(arg) is Random] if self.op in FOLDS else [self]
 
 
+Group: TypeAlias = list[tuple[int, Random]]  # parts of several variables, each with the place of its variable
+
+
 def merged(rows: Iterable[tuple[Value, int]]) -> Law:
     """Each value once, with the sum of its weights."""
     found: dict[object, tuple[Value, int]] = {}
@@ -55,8 +58,10 @@ def mass(law: Law) -> int:
 
 def choice(index: Value, indices: tuple[Value, ...], *options: Value) -> Value:
     """The operation that picks the option that belongs to the index."""
-    require(index in indices, "a random index is not a fraction")
-    return options[indices.index(index)]
+    if index in indices:
+        return options[indices.index(index)]
+    shape((index, indices))
+    return options[0]  # this is a case of probability 0
 
 
 def _same(value: Value) -> Value:
@@ -91,7 +96,9 @@ class Space:
 
     def __init__(self, work: int = MAX_WORK) -> None:
         self._work = work
-        self._weights: list[tuple[int, ...]] = []
+        self._draws: list[tuple[tuple[Value, ...], tuple[int, ...]]] = []
+        self._tables: dict[object, tuple[Value, ...]] = {}  # no table is dropped, so each keeps its id
+        self._variables: dict[object, Random] = {}
         self._laws: dict[tuple[Random, ...], Law] = {}
 
     def spend(self, work: int) -> None:
@@ -101,10 +108,10 @@ class Space:
 
     def draw(self, values: tuple[Value, ...], weights: tuple[int, ...]) -> Random:
         """A new draw, independent of all before it."""
-        if len(self._weights) >= MAX_DRAWS:
+        if len(self._draws) >= MAX_DRAWS:
             raise TooLarge(f"a model may use {MAX_DRAWS} draws")
-        self._weights.append(weights)
-        return Random(1 << (len(self._weights) - 1), table=values)
+        self._draws.append((values, weights))
+        return Random(1 << (len(self._draws) - 1), table=values)
 
     def apply(self, op: Operation, args: Sequence[Value]) -> Value:
         """The operation at values of which some may be random."""
@@ -116,12 +123,18 @@ class Space:
         if not draws or (op is choice and type(args[0]) is not Random):
             return _call(op, args)
         if not are_tables or draws.bit_count() > 1:
-            return Random(draws, op, tuple(args))
-        size = len(self._weights[draws.bit_length() - 1])
-        self.spend(size * len(args))
-        rows = zip(*[arg.table if type(arg) is Random else (arg,) * size for arg in args], strict=True)
-        table = tuple([_call(op, row) for row in rows])
-        return table[0] if table.count(table[0]) == size else Random(draws, table=table)
+            return self._variables.setdefault((op, *map(key, args)), Random(draws, op, tuple(args)))
+        name = (op, *[id(arg.table) if type(arg) is Random else key(arg) for arg in args])
+        if name not in self._tables:
+            size = len(self._weights_of(draws))
+            self.spend(size * len(args))
+            rows = zip(*[arg.table if type(arg) is Random else (arg,) * size for arg in args], strict=True)
+            self._tables[name] = tuple([_call(op, row) for row in rows])
+        table = self._tables[name]
+        return table[0] if table.count(table[0]) == len(table) else Random(draws, table=table)
+
+    def _weights_of(self, draw: int) -> tuple[int, ...]:
+        return self._draws[draw.bit_length() - 1][1]
 
     def fix(self, values: Sequence[Value], variables: Sequence[Random], constants: Sequence[Value]) -> list[Value]:
         """The values, with constants put for some of the variables in them."""
@@ -160,7 +173,7 @@ class Space:
     def _joint(self, variables: tuple[Random, ...]) -> Law:
         if all(variable.table and variable.draws == variables[0].draws for variable in variables):
             rows = zip(*[variable.table for variable in variables], strict=True)
-            return merged(zip(rows, self._weights[variables[0].draws.bit_length() - 1], strict=True))
+            return merged(zip(rows, self._weights_of(variables[0].draws), strict=True))
         parts = [variable.parts for variable in variables]
         groups = self._independent_groups(parts)
         if len(groups) > 1:
@@ -175,14 +188,14 @@ class Space:
         pairs = zip(variables, widths, strict=True)
         return self._image([(v.op, v.args) if width == widest else (_same, (v,)) for v, width in pairs])
 
-    def _independent_groups(self, parts: list[list[Random]]) -> list[list[tuple[int, Random]]]:
-        """The parts, each with the place of its variable, in groups that share no draw."""
-        alike: dict[tuple[int, int], list[tuple[int, Random]]] = defaultdict(list)
+    def _independent_groups(self, parts: list[list[Random]]) -> list[Group]:
+        """The parts, in groups that share no draw."""
+        alike: dict[tuple[int, int], Group] = defaultdict(list)
         for place, own in enumerate(parts):
             self.spend(len(own))
             for part in own:
                 alike[part.draws.bit_length(), part.draws].append((place, part))  # powers of 2 alone hash badly
-        groups: list[tuple[int, list[tuple[int, Random]]]] = []
+        groups: list[tuple[int, Group]] = []
         seen = 0
         for (_, draws), members in alike.items():
             if draws & seen:
@@ -194,19 +207,24 @@ class Space:
             seen |= draws
         return [members for _, members in groups]
 
-    def _combined(self, variables: tuple[Random, ...], groups: list[list[tuple[int, Random]]]) -> Law:
+    def _combined(self, variables: tuple[Random, ...], groups: list[Group]) -> Law:
         """Fold in what each independent group gives to each variable. None stands for nothing."""
         ops = [variable.op if variable.op in FOLDS else _same for variable in variables]
-        copies: dict[object, list[Law]] = defaultdict(list)
+        copies: dict[object, list[Group]] = defaultdict(list)
         for group in groups:
-            shares: list[list[Random]] = [[] for _ in ops]
-            for place, part in group:
-                shares[place].append(part)
-            calls = [(op, own) if own[1:] else (_same, own or [None]) for op, own in zip(ops, shares, strict=True)]
-            share = self._image(calls)
-            copies[key(tuple(share))].append(share)
+            # Where a group is one draw, its tables and weights settle its law.
+            tables = tuple([(place, id(part.table)) for place, part in group if part.table])
+            name = (tables, self._weights_of(group[0][1].draws)) if len(tables) == len(group) else id(group)
+            copies[name].append(group)
+        shares: dict[object, list[Law]] = defaultdict(list)
+        for first, *others in copies.values():
+            owned = [[part for owner, part in first if owner == place] for place in range(len(ops))]
+            share = self._image(
+                [(op, own) if own[1:] else (_same, own or [None]) for op, own in zip(ops, owned, strict=True)]
+            )
+            shares[key(tuple(share))] += [share] * (1 + len(others))
         law: Law = [(tuple(map(_constant_part, variables)), 1)]
-        for alike in copies.values():
+        for alike in shares.values():
             is_sum = all(op == "add" and type(x) is fmpq for row, _ in alike[0] for op, x in zip(ops, row, strict=True))
             for share in [self._sum_of_copies(alike[0], len(alike))] if is_sum and alike[2:] else alike:
                 law = self._convolved(ops, law, share)

@@ -45,27 +45,26 @@ def _mean(law: Law) -> Value:
     return compute("mul", (fmpq(1, mass(law)), weighted))
 
 
-def _marginals(law: Law, size: int | None = None) -> list[dict[object, int]]:
+def _marginals(law: Law, size: int | None = None) -> list[Law]:
     """The law of each member of a random list."""
     first = law[0][0]
     require(type(first) is tuple and size in (None, len(first)), "expected a list of random variables")
     require(len({shape(row) for row, _ in law}) == 1, "a list in a model must not vary in length")
-    columns = [merged([(row[place], weight) for row, weight in law]) for place in range(len(first))]
-    return [{key(value): weight for value, weight in column} for column in columns]
+    return [merged([(row[place], weight) for row, weight in law]) for place in range(len(first))]
 
 
 def _independent(law: Law) -> Value:
-    marginals, whole = _marginals(law), mass(law)
+    marginals, whole = [{key(x): weight for x, weight in marginal} for marginal in _marginals(law)], mass(law)
     for row, weight in law:
         if weight * whole ** len(row) != whole * prod(m[key(value)] for m, value in zip(marginals, row, strict=True)):
             return NO
     return YES
 
 
-def _identical(law: Law) -> Value:
-    first, second = _marginals(law, 2)
-    require(len(set(map(shape, law[0][0]))) == 1, "a model compares only lists of one length")
-    return YES if first == second else NO
+def _same_law(first: Law, second: Law) -> Value:
+    require(len({shape(value) for value, _ in first + second}) == 1, "a model compares only lists of one length")
+    scaled = [{key(x): w * scale for x, w in law} for law, scale in ((first, mass(second)), (second, mass(first)))]
+    return YES if scaled[0] == scaled[1] else NO
 
 
 # Each of these is a function of the law of its body.
@@ -73,7 +72,7 @@ _OVER_OUTCOMES: dict[str, Callable[[Law], Value]] = {
     "Expect": _mean,
     "AlmostSurely": lambda law: compute("and", [value for value, _ in law]),
     "independent": _independent,
-    "identical": _identical,
+    "identical": lambda law: _same_law(*_marginals(law, 2)),
     "known": lambda law: YES if len(_marginals(law, 2)[1]) == len(law) else NO,
 }
 
@@ -195,9 +194,13 @@ class Model:
             source, seen = (self._value(source_at(term, x), {**scope, x.name: at}) for at in (outcome, outer))
         if term.op in ("integrable", "bounded"):
             return YES
-        if term.op == "independent" and not is_conditional(term) and _share_no_draw(body):
-            return YES
         own = self._copies[outcome]
+        if not is_conditional(term) and type(body) is Random and body.op == "Tuple":  # two ways round a joint law
+            draws = sum(member.draws.bit_count() for member in body.args if type(member) is Random)
+            if term.op == "independent" and draws == body.draws.bit_count():
+                return YES
+            if term.op == "identical" and len(body.args) == 2 and not body.draws & ~own:
+                return _same_law(*(self._space.law([member]) for member in body.args))
         moving = [value for value in (body, source) if type(value) is Random and value.draws & ~own]
         held = [part for part in frontier(moving, lambda part: not part.draws & own) if not part.draws & own]
         laws: dict[object, dict[object, Law]] = {}
@@ -208,8 +211,9 @@ class Model:
             if (name := key((condition, values))) not in answers:
                 if key(values) not in laws:
                     laws[key(values)] = self._laws_given(*self._space.fix([source, body], held, values))
-                require(key(condition) in laws[key(values)], "a model cannot condition on what does not happen")
-                answers[name] = _OVER_OUTCOMES[term.op](laws[key(values)][key(condition)])
+                shape(condition)
+                law = laws[key(values)].get(key(condition))  # there is none only in a case of probability 0
+                answers[name] = _OVER_OUTCOMES[term.op](law) if law else NO
             return answers[name]
 
         return self._space.apply(answer, [seen, *held])
@@ -232,12 +236,6 @@ def _outcome(term: Term, scope: Scope) -> int:
 def _real(value: Value) -> Term:
     require(isinstance(value, fmpq | Term), "a model expected a number that is not random")
     return as_term(value)
-
-
-def _share_no_draw(members: Value) -> bool:
-    if type(members) is not Random or members.op != "Tuple":
-        return False
-    return sum(arg.draws.bit_count() for arg in members.args if type(arg) is Random) == members.draws.bit_count()
 
 
 def remaining(witness: Mapping[str, Term], formulas: Iterable[Term]) -> tuple[Term, ...]:

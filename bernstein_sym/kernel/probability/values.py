@@ -65,7 +65,12 @@ _EXACT: dict[str, Callable[..., Value]] = {
     "not": operator.not_,
     "Ind": bool,
     "integer": lambda a: a.q == 1,
-    **{"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt},
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
 }
 
 

@@ -12,7 +12,6 @@ from functools import lru_cache
 
 from ...kernel.domain import conditions
 from ...kernel.errors import InvalidCertificate
-
 from ...kernel.probability.binding import replaced
 from ...kernel.probability.language import is_probabilistic
 from ...kernel.probability.models import Model

@@ -13,13 +13,11 @@ from ...kernel.statement import Statement
 from ...kernel.terms import (
     OUTCOME,
     OVER_INDICES,
-    OVER_OUTCOMES,
     Term,
     apply,
     fresh,
     substitute,
     subterms,
-    variable,
 )
 from ...syntax.models import key_of
 from .confirming import sampled
