@@ -103,7 +103,7 @@ squared_loss = lemma(
     "Var(L) <= 4*E[L]",
     given=UNIT,
     by=expectation(apply(squared_loss_square, f="f[X]", g="eta", y="Y")),
-    using=[regression_within_range, squared_excess_risk],
+    using=[regression_within_range],
     why="The square of the excess loss is at most four times the square of the error.",
 )
 conditional_second_moment = lemma(
@@ -120,6 +120,5 @@ sharper_squared_loss = lemma(
     "Var(L) <= 4*E[L]/3",
     given=UNIT,
     by=expectation(conditional_second_moment),
-    using=[squared_excess_risk],
     why="So the constant 4 can be lowered to 4/3.",
 )

@@ -7,7 +7,7 @@ the moment generating function. Main statements: `azuma_hoeffding` and `freedman
 from bernstein_sym import induction, lemma
 from bernstein_sym.derivations.bennett_function import h, lam_star  # noqa: F401
 from bernstein_sym.derivations.bennett_inversion import bennett_exponent_above_t
-from bernstein_sym.derivations.bernstein_inequality import curvature_nonnegative, mgf_of_term
+from bernstein_sym.derivations.bernstein_inequality import mgf_of_term
 from bernstein_sym.derivations.hoeffding_inequality import hoeffding_mgf
 from bernstein_sym.probability import (
     apply,
@@ -93,7 +93,7 @@ freedman_mgf = lemma(
 freedman_tail = lemma(
     "Prob(S >= s and V <= v) <= exp(c*v - lam*s)",
     given=[*DIFFERENCES, "X[k] <= b, integrable(X[k]**2), b > 0, lam >= 0"],
-    by=argue(curvature_nonnegative, markov("exp(lam*S - c*V)", "exp(lam*s - c*v)")),
+    by=markov("exp(lam*S - c*V)", "exp(lam*s - c*v)"),
     using=[freedman_mgf],
     why="On the event, the exponential is at least its value at `s` and `v`.",
 )

@@ -200,11 +200,11 @@ def _shifted(term: Term, outward: bool) -> Term:
     return substitute(term, {name: variable(name[:-1]) for name in names if name != OUTCOME.name})
 
 
-def _read_range(parser: Parser) -> Range | None:
+def _read_range(parser: Parser, *, guarded: bool = False) -> Range | None:
     """`(i, a, b)`, or a declared index; None, and nothing taken, for anything else."""
     kinds, typed = ([token[part] for token in parser.tokens[parser.index : parser.index + 3]] for part in (0, 1))
     index = parser.definitions.get(plain_name(typed[0]))
-    if kinds[0] == "name" and isinstance(index, Index) and kinds[1] in (")", "|"):
+    if kinds[0] == "name" and isinstance(index, Index) and (kinds[1] in (")", "|") or (guarded and kinds[1] == ",")):
         parser.take()
         return Range(index.body, index.low, index.high)
     if kinds != ["(", "name", ","]:
@@ -250,12 +250,13 @@ def _over_indices(op: str) -> Callable[[Parser], Term]:
 def _for_all(parser: Parser, *, negated: bool = False) -> Term:
     """ForAll(P, (i, a, b)); ForAll(P, x); and ForAll(P, x, condition)."""
     parser.expect("(")
-    body = apply("not", parser.formula()) if negated else parser.formula()
+    body = parser.formula()
     parser.expect(",", "a comma, and a variable or a range such as (i, 1, n)")
-    span = _read_range(parser)
+    span = _read_range(parser, guarded=True)
     x = span.i if span else parser.bound_variable()
     if parser.accept(","):
-        body = implies(parser.formula(), body)
+        body = apply("and", parser.formula(), body) if negated else implies(parser.formula(), body)
+    body = apply("not", body) if negated else body
     parser.expect(")")
     return span.all(body) if span else apply("ForAll", x, body)
 

@@ -15,7 +15,7 @@ from ...syntax.names import plain_name
 from ...syntax.parser import Parser
 from ...syntax.probability import Index, indices_in, read_head
 from .. import arguments as real
-from ..inputs import COMPLETIONS, formula_of, listed, steps_in, term_of, variable_of
+from ..inputs import formula_of, listed, steps_in, term_of, variable_of
 from ..registry import visible_definitions
 from ..steps import Argument, Step, StepError
 from . import moves
@@ -169,7 +169,7 @@ def taking(**values: Any) -> Argument:
 
 
 def dominated(term: Any, by: Any, *, given: Any = None) -> Argument:
-    """The term is integrable, since its absolute value, or the conditional mean of that, lies below an integrable one."""
+    """The term is integrable, since its size, or the conditional mean of its size, lies below an integrable one."""
     terms = (*filter(None, [_source(given)]), term_of(term), term_of(by))
     return moves.ByLaw(_indices(terms), False, "iterated" if terms[2:] else "dominated", terms, "domination")
 
@@ -189,6 +189,3 @@ def translated(statement: Statement, by: Argument) -> Argument:
     if isinstance(by, real.Links):
         return moves.Chain(by.links)
     return _move(by) if type(by).settle is Argument.settle else by
-
-
-COMPLETIONS.append(lambda statement, by, _: (statement, by and translated(statement, by)))

@@ -48,7 +48,7 @@ def transport(fact: Fact, equation: Fact) -> Sequent:
 
 @rule
 def equal_value(term: Term, x: Term, value: Term) -> Sequent:
-    """x == a |- t(x) == t(a),  for a variable x. Unlike `congruence`, this reaches under binders, and avoids capture."""
+    """x == a |- t(x) == t(a),  for a variable x. Unlike `congruence`, this reaches under binders."""
     require(x.op == "variable", "equal_value: only a variable takes a term")
     return (apply("==", x, value),), apply("==", term, at(term, x, value))
 

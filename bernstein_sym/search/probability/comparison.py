@@ -14,6 +14,7 @@ from ...kernel.probability.language import Measure, body_at
 from ...kernel.terms import (
     NEGATIVE,
     NULL,
+    ONE,
     POSITIVE,
     RELATIONS,
     ZERO,
@@ -31,6 +32,7 @@ from .instances import range_of, same_range, take_instances
 from .reals import atoms, by_reals, is_elementary
 from .scope import LIGHT, Scope, maybe, over, restated, same_measure, under
 
+MAX_GUESSES = 2
 WEAK = {"<": "<=", ">": ">="}
 
 
@@ -48,7 +50,7 @@ def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence
         ]
         facts = [expanded_fact(scope, fact, light) for fact in known]
         indicators = [atom for formula in (target, *(f.claim for f in facts)) for atom in atoms(formula, True)]
-        facts += [f for atom in dict.fromkeys(indicators) if atom.op == "Ind" for f in _indicator_range(scope, atom)]
+        facts += [f for atom in dict.fromkeys(indicators) if atom.op == "Ind" for f in indicator_range(scope, atom)]
         try:
             fact = by_reals(scope, target, facts, effort)
         except Stuck:
@@ -56,7 +58,7 @@ def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence
     return fact if target is goal else transport(fact, equation)
 
 
-def _indicator_range(scope: Scope, atom: Term) -> list[Fact]:
+def indicator_range(scope: Scope, atom: Term) -> list[Fact]:
     if (key := ("range", atom)) not in scope.work.shown:
         event = atom.args[0]
         split = tautology(apply("or", event, negation(event)), [])
@@ -156,6 +158,8 @@ def _by_events(scope: Scope, goal: Term, effort: int) -> Fact | None:
     found = [atom for side in sides(goal) for atom in atoms(side, True) if atom.op == "Ind"]
     if not found:
         return None
+    if _holds_in_every_case(goal, found):
+        return by_reals(scope, goal, [fact for atom in found for fact in indicator_range(scope, atom)], ROUTINE)
     indicator = min(found, key=lambda atom: not _is_decided(scope, atom.args[0]))
     while nested := [atom for atom in atoms(indicator.args[0], True) if atom.op == "Ind"]:
         indicator = nested[0]
@@ -172,6 +176,14 @@ def _by_events(scope: Scope, goal: Term, effort: int) -> Fact | None:
         if canonical(guards[place]) in scope.facts or _is_false(equations[1 - place].claim.args[1]):
             return cut(case(scope.given(guards[place]), place), [scope.prove(guards[place], effort)])
     return scope.by_cases(goal, guards, lambda inner: case(inner, int(inner is not scope.given(event))))
+
+
+def _holds_in_every_case(goal: Term, indicators: Sequence[Term]) -> bool:
+    form = normal(difference(goal))
+    if goal.op in ("==", "!=") or not set(form.atoms) <= set(indicators) or form.top.total_degree() > 1:
+        return False
+    worst = {atom: ONE if direction(goal, atom) > 0 else ZERO for atom in indicators}
+    return _is_false(negation(transform(goal, worst.get)))
 
 
 def _is_decided(scope: Scope, event: Term) -> bool:
@@ -237,6 +249,8 @@ def _signs(scope: Scope, goal: Term) -> Iterator[Fact | None]:
     """What is evident of the goal's sums, means and maxima."""
     bounds = [fact.claim for fact in scope.of_kind(*RELATIONS) if _symbols(fact.claim) & _symbols(goal)]
     for atom in atoms(apply("and", goal, *bounds)):
+        if is_probability(atom) and atom not in atoms(goal):
+            continue
         if _has_sign(atom) and goal is not relation(atom, ">=", 0):
             yield maybe(scope.prove, relation(atom, ">=", 0), ROUTINE)
         if atom.op == "Sum" and atom in atoms(goal) and goal.args[:1] != (atom,) and not _has_sign(atom):
@@ -286,9 +300,38 @@ Method = Callable[[Scope, Term, int], Fact | None]
 
 
 def _is_one_step(goal: Term) -> bool:
-    """Whether the goal compares like with like, or with a number, so that it is likely to hold term by term."""
-    kinds = {side.op for side in goal.args if side.op != "number"}
-    return len(kinds) == 1 and kinds <= {"Expect", "Sum", "Product", "Ind"}
+    """Whether the goal compares like with like, or with 0, so that it is likely to hold term by term."""
+    found = atoms(goal, True)
+    if any(atom.op == "Ind" for atom in found):
+        return True
+    kinds = {atom.op for atom in found}
+    if len(kinds) > 1 or not kinds <= {"Expect", "Sum", "Product"}:
+        return False
+    rest = maybe(normal, transform(difference(goal), dict.fromkeys(found, ZERO).get))
+    return rest is not None and (rest.constant == 0 or (kinds == {"Expect"} and rest.constant in (1, -1)))
+
+
+def _guessing(method: Method) -> Method:
+    """A method that seldom works may not be tried within too many others of its kind."""
+
+    def guess(scope: Scope, goal: Term, effort: int) -> Fact | None:
+        if scope.work.guesses >= MAX_GUESSES:
+            return None
+        scope.work.guesses += 1
+        try:
+            return method(scope, goal, effort)
+        finally:
+            scope.work.guesses -= 1
+
+    return guess
+
+
+def _routinely(scope: Scope, goal: Term, _: int) -> Fact:
+    return _with_signs(scope, goal, ROUTINE)
+
+
+_DIRECT: tuple[Method, ...] = (_by_events, _factorwise, _pointwise, _termwise)
+_KNOWN: tuple[Method, ...] = (_routinely, _by_sums, _guessing(_by_inclusion))
 
 
 def show_relation(scope: Scope, goal: Term, effort: int) -> Fact:
@@ -296,14 +339,13 @@ def show_relation(scope: Scope, goal: Term, effort: int) -> Fact:
         return by_facts(scope, goal, ROUTINE, True)
     if not atoms(goal, True) and (fact := maybe(by_facts, scope, goal, effort, True)):
         return fact
-    direct: list[Method] = [_by_events, _factorwise, _pointwise, _termwise]
-    first: list[Method] = [lambda *_: _with_signs(scope, goal, ROUTINE)]
-    methods = [*direct, *first, _by_inclusion] if _is_one_step(goal) else [*first, _by_inclusion, *direct]
-    left = None
-    for method in (*methods, _by_sums, _after_expanding, *[_with_signs] * (effort > ROUTINE)):
-        try:
-            if fact := method(scope, goal, effort):
-                return fact
-        except Stuck as error:
-            left = left or error
-    raise left or Stuck("a subgoal is not shown", goal)
+    methods = [*_KNOWN, _factorwise, *map(_guessing, _DIRECT[2:])]
+    if _is_one_step(goal):
+        mentioned = {canonical(atom) for fact in scope.of_kind(*RELATIONS) for atom in atoms(fact.claim)}
+        methods = [*_KNOWN[:1], *_DIRECT, *_KNOWN[1:]]
+        if not mentioned.issuperset(map(canonical, atoms(goal, True))):
+            methods = [*_DIRECT, *_KNOWN]
+    for method in (*methods, _guessing(_after_expanding), *[_with_signs] * (effort > ROUTINE)):
+        if fact := maybe(method, scope, goal, effort):
+            return fact
+    raise Stuck("a subgoal is not shown", goal)

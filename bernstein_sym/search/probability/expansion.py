@@ -194,7 +194,7 @@ def _mean_by_linearity(scope: Scope, atom: Term) -> Fact | None:
     if linear is None:
         tidy = normal(parts.term).term
         equation = chained(equation, inner.close(by_algebra(equal(parts.term, tidy))))
-    same = scope.using(under(m, "equal Expect", *equation.claim.args), inner.surely(equation))
+    same = _equal_means(scope, inner, equation)
     return chained(same, linear) if linear else same
 
 
@@ -224,30 +224,39 @@ def _factors(body: Term) -> Sequence[Term]:
 
 
 def _tower(scope: Scope, atom: Term) -> Fact | None:
-    """E[a*E[t | g]] == E[a*t],  where a is a function of g."""
+    """E[a*E[t | g]] == E[a*t],  where a is a function of g. Beside E[t | g], any other factor is conditioned on g."""
     m = _measure_of(scope, atom)
     factors = _factors(body_at(atom, m.x))
-    means = [factor for factor in factors if factor.op == "Expect" and factor.args[2:] == (m.x,)]
-    if len(means) != 1:
+    bases = [factor.args[0] if factor.op == "pow" else factor for factor in factors]
+    means = [base for base in bases if base.op == "Expect" and base.args[2:] == (m.x,)]
+    if not means:
         return None
     source, body = source_at(means[0], m.x), body_at(means[0], m.x)
     if is_conditional(atom):
         found = scope.conditioning(m)
-        if not found or len(factors) > 1:
+        if not found or list(factors) != means[:1]:
             return None
         plain, coarser = found
         nested = under(plain, "nested tower", at(source, m.x, plain.x), at(body, m.x, plain.x), coarser)
         return scope.here(scope.close(nested), plain)
+    inner, _ = scope.inside(atom)
+    if not all(maybe(scope.prove, m.known(factor, source), LIGHT) for factor in factors):
+        tower = scope.close(under(m, "tower", source, product(factors)))
+        same = expanded(inner, m.given(source).mean(product(factors)))
+        return chained(flipped(tower), _equal_means(scope, inner, same))
+    if means[1:] or means[0] not in factors:
+        return None
     whole = product(body if factor is means[0] else factor for factor in factors)
-    for factor in factors:
-        scope.prove(m.known(factor, source), LIGHT)
     tower = scope.close(under(m, "tower", source, whole))
     if canonical(tower.claim.args[0]) is atom:
         return tower
-    inner, _ = scope.inside(atom)
     left, right = (expanded(inner, side) for side in (product(factors), m.given(source).mean(whole)))
     same = inner.close(chained(left, by_algebra(equal(left.claim.args[1], right.claim.args[1])), flipped(right)))
-    return chained(scope.using(under(m, "equal Expect", *same.claim.args), inner.surely(same)), tower)
+    return chained(_equal_means(scope, inner, same), tower)
+
+
+def _equal_means(scope: Scope, inner: Scope, equation: Fact) -> Fact:
+    return scope.using(under(inner.measures[-1], "equal Expect", *equation.claim.args), inner.surely(equation))
 
 
 def _mean_by_independence(scope: Scope, atom: Term) -> Fact | None:

@@ -124,7 +124,7 @@ def as_copy(m: Measure, body: Term, originals: Sequence[Term], copies: Sequence[
 
 
 def copies(scope: Scope, m: Measure) -> Iterator[tuple[tuple[Term, ...], tuple[Term, ...], Fact]]:
-    """Each (copy, original) that has one law under the plain measure, with the fact for the pair the other way round."""
+    """Each (copy, original) that have one law, with the fact for the pair the other way round."""
     for fact in scope.of_kind("identical") if not is_conditional(m.like) else ():
         both = unpacked(body_at(fact.claim, m.x))
         if not is_conditional(fact.claim) and len(both) == 2 and canonical(both[0]) is not canonical(both[1]):

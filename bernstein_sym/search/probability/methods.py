@@ -12,15 +12,16 @@ from ...kernel.algebra import whole as whole_number
 from ...kernel.domain import conditions
 from ...kernel.facts import Fact
 from ...kernel.functions import exp
+from ...kernel.laws import law
 from ...kernel.normal import normal
 from ...kernel.probability.language import Measure, at, body_at, implies
-from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, apply, relation, total, transform
+from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, apply, negation, relation, total, transform
 from ..effort import ROUTINE, Stuck
-from .comparison import direction, finish, is_probability, mean_of, sides
+from .comparison import direction, finish, indicator_range, is_probability, mean_of, sides
 from .equations import conjunct, equal
 from .goals import Show, conjunction, supposing
 from .instances import same_range
-from .reals import atoms
+from .reals import atoms, by_reals
 from .scope import Scope, denial, maybe, over, restated, under
 
 Bound = Callable[[Scope, Term, int], Fact | None]  # of an atom that is to be bounded above (1) or below (-1)
@@ -67,26 +68,30 @@ def chernoff_term(scope: Scope, event: Term, rate: Term) -> Term:
     return exp(rate * (value - level))
 
 
-def _some_index(scope: Scope, nowhere: Term) -> Fact:
+def _some_index(scope: Scope, everywhere: Term) -> Fact:
     """Ind(not ForAll(P)) <= Sum(Ind(not P)): where the sum is below 1, every term is 0."""
-    _, r = scope.among(nowhere)
-    count = apply("Ind", denial(body_at(nowhere, r.i)))
-    goal = relation(apply("Ind", apply("not", nowhere)), "<=", r.sum(count))
-    scope.learn(scope.prove(relation(r.sum(count), ">=", 0)))
+    each, r = scope.among(everywhere)
+    bad, failure = apply("not", everywhere), denial(body_at(everywhere, r.i))
+    count = apply("Ind", failure)
+    goal, few = relation(apply("Ind", bad), "<=", r.sum(count)), relation(r.sum(count), "<", 1)
+    signs = each.always(indicator_range(scope, count)[0])
+    nonnegative = finish(
+        scope, relation(r.sum(count), ">=", 0), scope.using(over(r, "order", signs.claim.args[1]), signs)
+    )
 
     def holds(inner: Scope, body: Term) -> Fact:
-        inner.learn(over(r, "term", count, inner.ranges[-1].i))
-        failing = inner.given(denial(body))
-        failing.learn(failing.prove(relation(apply("Ind", denial(body)), ">=", 1)))
-        absurd = logic.cases(body, failing.prove(FALSE, ROUTINE), [])
-        return logic.cases(body, logic.tautology(apply("or", body, denial(body)), []), [logic.assume(body), absurd])
+        term = inner.using(over(r, "term", count, r.i), signs)
+        absurd = by_reals(inner, FALSE, [term, logic.assume(few), law("Ind of true", (failure,))], ROUTINE)
+        split = logic.tautology(apply("or", body, failure), [])
+        return logic.cases(body, split, [logic.assume(body), logic.cases(body, absurd, [])])
 
     def case(inner: Scope) -> Fact:
-        if relation(r.sum(count), "<", 1) in inner.assumed:
-            inner.learn(inner.for_all(nowhere, holds))
-        return inner.prove(goal)
+        if few not in inner.assumed:
+            return by_reals(inner, goal, [logic.assume(negation(few)), *indicator_range(scope, goal.args[0])], ROUTINE)
+        never = logic.tautology(negation(bad), [inner.for_all(everywhere, holds)])
+        return by_reals(inner, goal, [logic.cut(law("Ind of false", (bad,)), [never]), nonnegative], ROUTINE)
 
-    return scope.by_cases(goal, [relation(r.sum(count), op, 1) for op in ("<", ">=")], case)
+    return scope.by_cases(goal, [few, negation(few)], case)
 
 
 def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
@@ -109,7 +114,7 @@ def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
     op, counts, chances = ("<=", counts, chances) if wanted > 0 else (">=", 1 - counts, 1 - chances)
     if wanted <= 0:
         opposite = inner.prove(equal(apply("Ind", event), 1 - apply("Ind", bad)))
-        fact = finish(inner, relation(apply("Ind", event), op, counts), fact, opposite)
+        fact = by_reals(inner, relation(apply("Ind", event), op, counts), [fact, opposite], ROUTINE)
     mean = mean_of(scope, inner.surely(fact))
     return finish(scope, relation(atom, op, chances), mean)
 
@@ -139,7 +144,7 @@ def on_event(good: Callable[[Scope], Term], show: Show) -> Bound:
 
 def factorised(scope: Scope, atom: Term, _: int) -> Fact | None:
     """The mean of a product of independent terms, or of the exponential of their sum."""
-    inner, m = scope.inside(atom)
+    _, m = scope.inside(atom)
     body = body_at(atom, m.x)
     pieces = [part for part in atoms(body) if part.op in ("Sum", "Product") and not m.is_constant(part)]
     if not pieces or (body.op != "exp" and body.op != "Product"):
@@ -152,10 +157,10 @@ def factorised(scope: Scope, atom: Term, _: int) -> Fact | None:
         rest = normal(transform(body.args[0], lambda part: ZERO if part in terms else None)).term
         factor = transform(body.args[0], terms.get)
         factor, outside = (exp(factor), None) if rest is ZERO else (exp(normal(factor - rest).term), exp(rest))
-    law = scope.close(under(m, "product", r.i, r.low, r.high, factor))
-    scope.learn(conjunct(law, 0))
-    value = law.claim.args[1].args[1]
-    return finish(scope, equal(atom, outside * value if outside else value), conjunct(law, 1))
+    both = scope.close(under(m, "product", r.i, r.low, r.high, factor))
+    scope.learn(conjunct(both, 0))
+    value = both.claim.args[1].args[1]
+    return finish(scope, equal(atom, outside * value if outside else value), conjunct(both, 1))
 
 
 def by_induction(scope: Scope, goal: Term, base: Show, step: Show) -> list[Fact]:

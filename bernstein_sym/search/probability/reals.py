@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
+from ...kernel.algebra import combine
 from ...kernel.facts import Fact
-from ...kernel.logic import CONNECTIVES, cut, instantiate
+from ...kernel.logic import CONNECTIVES, assume, cut, instantiate
 from ...kernel.normal import normal
 from ...kernel.probability.language import OPERATORS, is_probabilistic
-from ...kernel.terms import BINDERS, RELATIONS, Term, difference, transform, variable
+from ...kernel.terms import BINDERS, RELATIONS, Term, apply, difference, negation, number, subterms, transform, variable
 from ..effort import ROUTINE, Stuck
-from .scope import Scope, maybe
+from .scope import LIGHT, Scope, maybe
+
+MARK = "#"  # in the name of each variable that stands in for something
+UP, DOWN, EITHER = 1, 2, 3
 
 
 def _is_atom(term: Term) -> bool:
@@ -37,50 +41,114 @@ def is_elementary(formula: Term) -> bool:
 def _plain(scope: Scope, formula: Term) -> Term:
     stand_ins = scope.work.stand_ins
     for atom in atoms(formula, True):
-        stand_ins.setdefault(atom, variable(f"{atom.name or atom.op}#{len(stand_ins)}"))
+        stand_ins.setdefault(atom, variable(f"{atom.name or atom.op}{MARK}{len(stand_ins)}"))
     return transform(formula, stand_ins.get) if atoms(formula, True) else formula
 
 
 @lru_cache(maxsize=1 << 12)
-def _loose(formula: Term) -> frozenset[str]:
-    """The variables of which some value makes the relation true, whatever the others are."""
-    form = maybe(normal, difference(formula)) if formula.op in RELATIONS else None
-    if form is None:
-        return frozenset()
-    inside = {name for atom in form.atoms if atom.args for name in atom.variables}
-    return frozenset(x.name for x in form.atoms if not x.args and x.name not in inside and form.partial(x).constant)
+def _leanings(formula: Term) -> dict[str, int]:
+    """For each variable, the way to move it that is sure to make the formula true in the end; else EITHER."""
+    leanings = dict.fromkeys(formula.variables, EITHER)
+    form = maybe(normal, difference(formula)) if formula.op in ("<", "<=", ">", ">=") else None
+    if form is not None:
+        inside = {name for atom in form.atoms if atom.args for name in atom.variables}
+        for x in form.atoms:
+            if x.op == "variable" and x.name not in inside and (slope := form.partial(x).constant):
+                leanings[x.name] = UP if (slope > 0) == (formula.op[0] == ">") else DOWN
+    return leanings
 
 
-def _bearing_on(goal: Term, formulas: Iterable[Term]) -> list[Term]:
-    """The formulas that are linked to the goal by variables, less those that only place a variable of their own."""
-    kept = list(formulas)
+@lru_cache(maxsize=1 << 12)
+def _defined(formula: Term) -> frozenset[str]:
+    """The variables for which an equation can be solved."""
+    leanings = _leanings(Term("<=", formula.args)) if formula.op == "==" else {}
+    return frozenset(name for name, way in leanings.items() if way != EITHER)
+
+
+def _bearing_on(goal: Term, formulas: Iterable[Term]) -> list[Term] | None:
+    """The formulas that can matter to the goal. None if it fails whatever they say, unless they contradict each other.
+
+    A variable that no formula holds back can be moved until all those that mention it are true.
+    """
+    opposite = negation(goal)
+    kept = [opposite, *formulas]
     while True:
-        counts = Counter(name for formula in (goal, *kept) for name in formula.variables)
-        fewer = [formula for formula in kept if not any(counts[name] == 1 for name in _loose(formula))]
+        ways: dict[str, int] = {}
+        for formula in kept:
+            for name, way in _leanings(formula).items():
+                ways[name] = ways.get(name, 0) | way
+        counts = Counter(name for formula in kept for name in formula.variables)
+        fewer = [
+            formula
+            for formula in kept
+            if all(ways[name] == EITHER for name in formula.variables)
+            and all(counts[name] > 1 for name in _defined(formula))
+        ]
+        if fewer[:1] != [opposite]:
+            return None
         if len(fewer) == len(kept):
             break
         kept = fewer
     linked = set(goal.variables)
     while more := [f for f in kept if linked & f.variables and not f.variables <= linked]:
         linked.update(*(formula.variables for formula in more))
-    return [formula for formula in kept if formula.variables <= linked or not goal.variables]
+    return [formula for formula in kept[1:] if formula.variables <= linked or not goal.variables]
+
+
+def _closely_bearing(goal: Term, formulas: Sequence[Term]) -> list[Term]:
+    """Those that are linked to the goal by sums, means and the like, and those that constrain their parameters."""
+    linked = {name for name in goal.variables if MARK in name}
+    while more := [f for f in formulas if linked & f.variables and not linked >= _stand_ins(f)]:
+        linked.update(*map(_stand_ins, more))
+    names = goal.variables.union(*(formula.variables for formula in formulas if linked & formula.variables))
+    return [
+        formula
+        for formula in formulas
+        if (formula.variables <= names or (formula.size <= 3 and not _stand_ins(formula)))
+        and not (formula.op == "or" and any(part.op == "integer" for part in subterms(formula)))  # a power's domain
+    ]
+
+
+def _stand_ins(formula: Term) -> set[str]:
+    return {name for name in formula.variables if MARK in name}
+
+
+def _by_one(goal: Term, formulas: Iterable[Term]) -> Fact | None:
+    """The goal as a multiple of one relation, plus a number. Most goals are no more, and this needs no context."""
+    mine = normal(difference(goal))
+    for formula in formulas:
+        theirs = normal(difference(formula)) if formula.op in RELATIONS else None
+        if theirs and theirs.atoms == mine.atoms and mine.atoms and theirs.bottom == mine.bottom:
+            scale = number(mine.top.leading_coefficient() / theirs.top.leading_coefficient())
+            expression = scale * difference(formula)
+            rest = normal(difference(goal) - expression)
+            if not rest.atoms and (fact := maybe(combine, goal, expression + rest.term, [assume(formula)])):
+                return fact
+    return None
 
 
 def by_reals(scope: Scope, goal: Term, facts: Sequence[Fact], effort: int) -> Fact:
     """The goal from those facts, by what is true of all real numbers."""
-    target = _plain(scope, goal)
-    if not goal.variables and (fact := scope.work.reals.show(target, ROUTINE) if target is goal else None):
-        return fact
+    target, reals = _plain(scope, goal), scope.work.reals
     known = {_plain(scope, fact.claim): fact for fact in facts}
+    fact = maybe(_by_one, target, known) if target.op in RELATIONS else None
+    if fact and (closed := maybe(scope.close, _put_back(scope, goal, fact, known), LIGHT)):
+        return closed
     relevant = _bearing_on(target, known)
-    near = [formula for formula in relevant if formula.variables <= target.variables]
-    fact = scope.work.reals.given(*near).show(target, ROUTINE) if len(near) < len(relevant) else None
-    try:
-        fact = fact or scope.work.reals.given(*relevant).prove(target, max(effort, ROUTINE))
-    except Stuck:
-        raise Stuck("a subgoal is not shown", goal) from None
+    if relevant is None:
+        raise Stuck("a subgoal is not shown", goal)
+    near = _closely_bearing(target, relevant)
+    fact = maybe(reals.given(*near).prove, target, max(effort, ROUTINE))
+    if fact is None and len(near) < len(relevant) and (effort > ROUTINE or not _stand_ins(target)):
+        fact = maybe(reals.given(*relevant).prove, target, max(effort, ROUTINE))
+    if fact is None:
+        raise Stuck("a subgoal is not shown", goal)
+    return _put_back(scope, goal, fact, known)
+
+
+def _put_back(scope: Scope, goal: Term, fact: Fact, known: Mapping[Term, Fact]) -> Fact:
     used = [known[given] for given in known if given in fact.givens]
-    parts = list(dict.fromkeys(atom for formula in (goal, *(f.claim for f in used)) for atom in atoms(formula, True)))
+    parts = atoms(apply("and", goal, *(premise.claim for premise in used)), True)
     if parts:
         fact = instantiate(fact, [scope.work.stand_ins[atom] for atom in parts], parts)
-    return cut(fact, used)
+    return cut(fact, used) if used else fact

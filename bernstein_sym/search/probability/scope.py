@@ -72,6 +72,7 @@ class Work:
     stand_ins: dict[Term, Term] = field(default_factory=dict)
     busy: set[object] = field(default_factory=set)
     lemmas: Sequence[Theorem] = ()
+    guesses: int = 0  # how many methods that seldom work are being tried, one inside another
     expanding: int = 0  # how many terms are being brought to standard form, one inside another
 
 
@@ -187,7 +188,7 @@ class Scope:
             effort = LIGHT  # a side condition must not set off the expansion of everything else
         if fact := self.facts.get(key) or self.recall(key):
             return restated(fact, goal)
-        if isinstance(failure := self.memo.get((key, effort)), Stuck):
+        if isinstance(failure := self.memo.get((key, effort, self.work.guesses)), Stuck):
             raise failure
         if (key, self.assumed) in self.work.busy:
             raise Stuck("a subgoal rests on itself", goal)
@@ -195,7 +196,7 @@ class Scope:
         try:
             return self.keep(key, restated(self.work.goal(self, goal, effort), goal))
         except Stuck as error:
-            self.memo[key, effort] = error
+            self.memo[key, effort, self.work.guesses] = error
             raise
         finally:
             self.work.busy.discard((key, self.assumed))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 from ...kernel.balls import precision
@@ -15,13 +16,17 @@ from ...kernel.terms import FALSE, OUTCOME, Term, substitute
 from ...syntax.printer import to_text
 from ..cloud import PRECISION
 from ..context import Context
-from ..effort import FULL, ROUTINE, Deadline, OutOfTime, Stuck
+from ..effort import FULL, ROUTINE, Deadline, OutOfTime, Pause, Stuck
 from ..lemmas import conclusion
 from ..strategy import MAX_SHOWN, Outcome
 from .goals import show
 from .instances import carried_to_copies
 from .scope import LIGHT, Scope, Work, maybe
 from .theorems import applied
+
+# The steps of proof search, and then the finite models tried, in each turn. Nearly every proof ends in the first.
+TURNS = ((12_000, 30), (inf, 300))
+SHARE_FOR_PROOF = 0.7
 
 
 def scope_of(statement: Statement, deadline: Deadline, lemmas: Sequence[Theorem] = ()) -> Scope:
@@ -70,14 +75,35 @@ def settle(
     argument: Callable[[Any, Term], Fact] | None = None,
 ) -> Outcome:
     """Find a verdict. An author's `argument`, which is handed a Scope, takes the place of search for the claim."""
-    with precision(PRECISION):
-        try:
-            theorem = _prove(statement, scope_of(statement, Deadline(timeout), using), argument)
-        except OutOfTime:
-            return Outcome(None, f"no answer within {timeout:g} s")
-        except Stuck as stuck:
-            return Outcome(None, f"{stuck}: {brief(stuck.formula)}" if stuck.formula else str(stuck))
-        except InvalidCertificate as refusal:
-            return Outcome(None, f"the kernel refuses a step: {refusal}")
+    deadline, reason = Deadline(timeout), ""
+    for allowance, tries in TURNS:
+        if not reason:
+            share = Deadline(deadline.remaining * SHARE_FOR_PROOF)
+            share.steps = allowance
+            try:
+                with precision(PRECISION):
+                    return _outcome(_prove(statement, scope_of(statement, share, using), argument), using)
+            except Pause:
+                pass
+            except OutOfTime:
+                reason = f"no answer within {timeout:g} s"
+            except Stuck as stuck:
+                reason = f"{stuck}: {brief(stuck.formula)}" if stuck.formula else str(stuck)
+            except (InvalidCertificate, RecursionError) as refusal:
+                reason = f"a step of the argument is refused: {refusal}"
+        if theorem := _counterexample(statement, deadline, tries):
+            return Outcome(theorem)
+    return Outcome(None, reason)
+
+
+def _counterexample(statement: Statement, deadline: Deadline, tries: int) -> Theorem | None:
+    from ..models import refute
+
+    return refute(statement, deadline, tries)
+
+
+def _outcome(theorem: Theorem, using: Sequence[Theorem]) -> Outcome:
+    if theorem.verdict is not Verdict.PROVED:
+        return Outcome(theorem)
     rested_on = set(steps(theorem.facts)) if using else set()
     return Outcome(theorem, used=tuple(lemma for lemma in using if conclusion(lemma) in rested_on))
