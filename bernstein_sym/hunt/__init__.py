@@ -16,7 +16,9 @@ CROSS_EXAMINED = 100
 def hunt(statement: Statement, examples: int, timeout: float) -> Hunt:
     """Try so many examples, or as many as the time allows. The same call tries the same examples."""
     if is_probabilistic(statement.claim, *(given for given in statement.givens if given.op != "always")):
-        return Hunt()
+        from . import distributions
+
+        return distributions.hunt(statement, examples, timeout)
     return reals.hunt(statement, examples, timeout)
 
 
