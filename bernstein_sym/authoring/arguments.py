@@ -105,9 +105,10 @@ def argument_of(by: Any) -> Argument | None:
             raise StepError(f"by= takes an argument such as monotone(x, start=0), or steps, not {item!r}: {remedy}")
     if len(items) < 2:
         return items[0] if items else None
-    if not all(isinstance(item, Instances) for item in items):
+    instances = [item for item in items if isinstance(item, Instances)]
+    if len(instances) < len(items):
         raise StepError("only steps and instances can be listed in by=: make a lemma of each other argument")
-    return Instances(tuple(use for item in items for use in item.uses))
+    return Instances(tuple(use for item in instances for use in item.uses))
 
 
 @dataclass(frozen=True)

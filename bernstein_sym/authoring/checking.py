@@ -27,14 +27,16 @@ def check_step(step: Step, theorems: Sequence[Theorem | None] = (), timeout: flo
     if failed := [name_of(used) for used in step.using if used not in proved]:
         return Outcome(None, f"it uses {', '.join(failed)}, which {'are' if failed[1:] else 'is'} not proved")
     if step.kind is Kind.ASSUMED:
-        return _counterexample(step, timeout) or Outcome(_by_assumption(step), "")
+        return _counterexample(step, timeout / 4) or Outcome(_by_assumption(step), "")
     statement = step.statement_for(Verdict.PROVED)
+    # No witness can be shown to meet an assumption, so some time is kept to look for one without them.
+    reserve = timeout / 4 if step.assumptions else 0
     if step.by is None:
-        outcome = settle(statement, tuple(proved.values()), timeout)
+        outcome = settle(statement, tuple(proved.values()), timeout - reserve)
     else:
-        outcome = step.by.settle(statement, proved, timeout)
-    if outcome.theorem is None and step.assumptions:
-        return _counterexample(step, timeout) or outcome
+        outcome = step.by.settle(statement, proved, timeout - reserve)
+    if outcome.theorem is None and reserve:
+        return _counterexample(step, reserve) or outcome
     return outcome
 
 

@@ -12,6 +12,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import BINDERS, ZERO, Term, difference, negation, relation, substitute, subterms, transform, unfold
 from ..search.context import Context
 from ..search.effort import ROUTINE, Deadline, attempt
+from ..search.integrals import integral_value
 from ..search.limits import limit_of
 from ..search.symbolic import SECONDS, NoClosedForm, symbols_for
 from ..syntax.errors import ReadError
@@ -42,14 +43,15 @@ class Finder:
     def _may_hold(self, formula: Term, context: Context | None = None) -> bool:
         return not any((context or self.context).cloud.meets(negation(formula)))
 
-    def _limit(self, limit: Term) -> Term | None:
-        """Search's own limit, which unlike SymPy's heeds every given."""
-        convergence = attempt(limit_of, self.context, limit)
-        return convergence.claim.args[1] if convergence else None
-
     def _computed(self, term: Term) -> Any:
+        """Search is asked first for a limit or an integral, since unlike SymPy it heeds every given."""
+
         def change(part: Term) -> Term | None:
-            return self._limit(part) if part.op == "Limit" else part if part.op in BINDERS else None
+            if part.op not in BINDERS:
+                return None
+            method = {"Limit": limit_of, "Integral": integral_value}.get(part.op)
+            found = attempt(method, self.context, part) if method else None
+            return found.claim.args[1] if found else part
 
         return self._sympy(transform(unfold(term), change)).doit(conds="none")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from ..kernel.probability.language import is_probabilistic
@@ -14,8 +14,6 @@ from .registry import record, visible_definitions
 from .steps import Argument, Step, StepError, closed_form_of
 
 UNSETTLED = ("e",)  # whether this is a variable or Euler's number is settled when the givens are read
-# Each may add hypotheses and a default argument: (statement, by, what the author passed) -> (statement, by).
-COMPLETIONS: list[Callable[[Statement, Argument | None, list[Any]], tuple[Statement, Argument | None]]] = []
 
 
 def listed(items: Any) -> list[Any]:

@@ -9,8 +9,11 @@ from ..kernel import calculus
 from ..kernel.domain import conditions, regularity
 from ..kernel.facts import Fact
 from ..kernel.logic import remark, tautology
-from ..kernel.terms import Term, apply, relation, substitute
-from .effort import FULL, ROUTINE, Stuck, attempt
+from ..kernel.normal import normal
+from ..kernel.terms import Term, apply, relation, substitute, subterms
+from .effort import FULL, QUICK, ROUTINE, Stuck, attempt
+from .signs import plus, shape_of
+from .solving import zeros
 from .symbolic import SECONDS, NoClosedForm, symbols_for, within
 
 if TYPE_CHECKING:
@@ -75,7 +78,13 @@ def integral_exists(context: Context, integral: Term) -> Fact:
 def integral_value(context: Context, integral: Term, primitive: Term | None = None) -> Fact:
     """integral == F(b) - F(a), for this antiderivative F or else SymPy's."""
     x, body, a, b = integral.args
-    found = primitive or _suggested(context, integral)
+    kinks = [] if primitive else _kinks(context, x, body)
+    for kink in kinks:
+        is_within = context.show(apply("and", relation(a, "<=", kink), relation(kink, "<=", b)), ROUTINE)
+        if is_within and not any(context.show(relation(kink, "==", end), QUICK) for end in (a, b)):
+            return _in_two_parts(context, integral, kink)
+    inside = along(context, x, [relation(x, ">", a), relation(x, "<", b)]) if kinks else None
+    found = primitive or _suggested(context, x, inside.simplify(body).ratio.term if inside else body)
 
     def show(case: Context, bounds: list[Term]) -> Fact:
         equation = relation(apply("Derivative", x, found, x), "==", body)
@@ -87,23 +96,38 @@ def integral_value(context: Context, integral: Term, primitive: Term | None = No
     return remark(_over_range(context, integral, goal, show), "antiderivative", [integral, found])
 
 
+def _kinks(context: Context, x: Term, body: Term) -> list[Term]:
+    """The points at which an Abs, Min or Max in the body changes branch."""
+    if not any(part.op in ("Abs", "Min", "Max") for part in subterms(body)):
+        return []
+    bends = [part.args[0] for part in subterms(normal(body).term) if part.op == "Abs" and x.name in part.variables]
+    return [point for bend in bends for point in zeros(along(context, x, ()), normal(bend), x)]
+
+
+def _in_two_parts(context: Context, integral: Term, middle: Term) -> Fact:
+    both = context.close(calculus.split_integral(integral, middle))
+    split = tautology(both.claim.args[1], [both])
+    first, second = (integral_value(context, part) for part in split.claim.args[1].args)
+    value = relation(integral, "==", first.claim.args[1] + second.claim.args[1])
+    return context.close(context.claimed(value, plus(*map(shape_of, (split, first, second)))))
+
+
 def rewrite_integral(context: Context, integral: Term) -> Fact | None:
     return attempt(integral_value, context, integral)
 
 
-def _suggested(context: Context, integral: Term) -> Term:
-    from sympy import integrate
+def _suggested(context: Context, x: Term, body: Term) -> Term:
+    from sympy import Integral, integrate
 
     from ..syntax.sympy_bridge import from_sympy, to_sympy
 
-    x, body, *_ = integral.args
     symbols = symbols_for(context, body.variables - x.variables)
 
     def compute() -> Term:
         primitive = integrate(to_sympy(body, symbols), to_sympy(x), conds="none")
-        if (term := from_sympy(primitive)) and primitive.has(type(to_sympy(integral))):
+        if primitive.has(Integral):
             raise NoClosedForm("SymPy found none")
-        return term
+        return from_sympy(primitive)
 
     try:
         return within(min(SECONDS, context.deadline.remaining / 2), compute)

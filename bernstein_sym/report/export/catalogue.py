@@ -6,7 +6,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -32,6 +32,7 @@ class Item:
     step: Step | None = None
     definition: Defined | None = None
     is_asked_for: bool = True  # else it is here only as a part of some derivation
+    visible: Definitions = field(default_factory=dict)  # what a step's prose can name
 
     @property
     def module(self) -> str:
@@ -73,11 +74,12 @@ class Item:
 
     @property
     def why(self) -> Sentence:
-        return () if self.step is None else read_prose(self.step.why, _visible(self.step.module))
+        return () if self.step is None else read_prose(self.step.why, self.visible)
 
 
 def _conditions(statement: Statement) -> list[Term]:
-    return [*_as_chains(statement.givens), *(apply("integer", variable(name)) for name in statement.integers)]
+    stated = [given for given in statement.givens if given.op != "declared"]  # a declaration assumes nothing
+    return [*_as_chains(stated), *(apply("integer", variable(name)) for name in statement.integers)]
 
 
 def _as_chains(givens: Sequence[Term]) -> list[Term]:
@@ -137,7 +139,10 @@ class Catalogue:
         self.definitions = {
             id(d): Item(own.get(id(d), f"{label_of(d.module)}.{d.name}"), None, d, id(d) in wanted) for d in definitions
         }
-        self.steps = {step: Item(names.get(step) or name_of(step), step, None, step in names) for step in steps}
+        self.steps = {
+            step: Item(names.get(step) or name_of(step), step, None, step in names, self._visible(step.module))
+            for step in steps
+        }
         self.items = [*self.definitions.values(), *self.steps.values()]
         self._keys = _keys(self.items)
 

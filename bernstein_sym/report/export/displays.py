@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from ...authoring.steps import Kind, closed_form_of
 from ...kernel.statement import Verdict
 from ...kernel.terms import Term, relation, subterms, transform, variable
 from ...syntax.definitions import BUILT_IN, EULER
 from ...syntax.latex_printer import SIGNS, to_latex
 from ...syntax.text import read_term
+from ..prose import latex
 from .catalogue import Item
 
 FAILURES = {
@@ -19,22 +18,10 @@ FAILURES = {
 }
 
 
-# Python's users cannot call a variable lambda, and seldom spell out epsilon.
-_SHORT_GREEK = {"lam": "lambda", "lamda": "lambda", "eps": "epsilon"}
-
-
 def typeset(term: Term, item: Item) -> str:
-    """A part of the item in LaTeX. `lam` is set as a Greek letter, unless the item has another name for that letter."""
-    stems = {part.name.partition("_")[0] for part in subterms(term, item.formula, *item.conditions)}
-    letters = Counter(_SHORT_GREEK.get(stem, stem) for stem in stems)
-
-    def renamed(part: Term) -> Term | None:
-        stem, mark, rest = part.name.partition("_")
-        if stem not in _SHORT_GREEK or letters[_SHORT_GREEK[stem]] > 1:
-            return None
-        return Term(part.op, tuple(transform(arg, renamed) for arg in part.args), _SHORT_GREEK[stem] + mark + rest)
-
-    return to_latex(transform(term, renamed))
+    """A part of the item in LaTeX. `lam` and `eps` become Greek, unless the item may use those letters already."""
+    names = (part.name for part in subterms(item.formula, *item.conditions))
+    return to_latex(term) if any(name.startswith(("lambda", "epsilon")) for name in names) else latex(term)
 
 
 def claim_of(item: Item) -> str:

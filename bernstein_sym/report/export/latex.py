@@ -30,7 +30,8 @@ _MACROS = r"""\providecommand{\bsset}[3]{\expandafter\gdef\csname bs/#1/\detoken
 \providecommand{\bsonce}[1]{\ifcsname bs/seen/\detokenize{#1}\endcsname\else\bsshow{#1}\fi}
 % These two may be renewed.
 \providecommand{\bsdisplay}[1]{\par\nopagebreak\smallskip
-  {\leftskip=2em\rightskip=0pt plus 1fil\lineskip=4pt\lineskiplimit=4pt\interlinepenalty=10000 \noindent#1\par}\smallskip}
+  {\leftskip=2em\rightskip=0pt plus 1fil\lineskip=4pt\lineskiplimit=4pt
+  \interlinepenalty=10000 \noindent#1\par}\smallskip}
 \providecommand{\bsassuming}[1]{\ \text{(assuming #1)}}
 % These are for the paper.
 \DeclareRobustCommand{\bsform}[1]{\ensuremath{\bsget{form}{#1}}}
@@ -62,9 +63,9 @@ def escaped(text: str) -> str:
     def spelt(character: str) -> str:
         if character in _ESCAPES or " " <= character <= "~":
             return _ESCAPES.get(character, character)
-        letter, *marks = unicodedata.normalize("NFD", character)
-        if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-            return rf"\{_ACCENTS[marks[0]]}{{{letter}}}"
+        parts = unicodedata.normalize("NFD", character)
+        if parts[0].isascii() and parts[1:] in _ACCENTS:
+            return rf"\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
         return f"(U+{ord(character):04X})"
 
     return "".join(map(spelt, unicodedata.normalize("NFC", text)))
@@ -89,7 +90,7 @@ def _paragraph(catalogue: Catalogue, item: Item) -> str:
     words = [_prose(part) for part in (*links, item) if part.why]
     display = rf"$\displaystyle {aligned(links, item) if links else claim_of(item)}$"
     if item.conditions:
-        display += (r"\\[2pt]" if links else r"\quad ") + f"for ${conditions_of(item, _COMMA)}$"
+        display += (r"\\*[2pt]" if links else r"\quad ") + f"for ${conditions_of(item, _COMMA)}$"
     after = ""
     if point := attained(item):
         after = rf"\noindent Equality holds at ${typeset(point, item)}$.\par"
