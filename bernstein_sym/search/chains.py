@@ -93,7 +93,8 @@ def _split_where_tight(goal: Goal, x: Term, point: Term) -> Fact:
 
 
 def _awkwardness(point: Term) -> float:
-    return point.size + sum(part.value.height_bits() / 8 for part in subterms(point) if part.op == "number")
+    digits = sum(part.value.height_bits() / 8 for part in subterms(point) if part.op == "number")
+    return point.size + digits + 8 * sum(part.op == "exp" and bool(part.variables) for part in subterms(point))
 
 
 def _holds_along(goal: Goal, x: Term) -> bool:

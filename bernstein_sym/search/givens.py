@@ -9,9 +9,22 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from ..kernel.facts import Fact
+from ..kernel.functions import PRIMITIVES
 from ..kernel.logic import assume, cases, remark, tautology
 from ..kernel.normal import normal
-from ..kernel.terms import FALSE, NULL, RELATIONS, Term, apply, negation, number, relation, substitute, variable
+from ..kernel.terms import (
+    FALSE,
+    NULL,
+    RELATIONS,
+    Term,
+    apply,
+    negation,
+    number,
+    relation,
+    substitute,
+    subterms,
+    variable,
+)
 from . import polynomials
 from .effort import QUICK, attempt
 from .forms import factorise, linear_in
@@ -117,15 +130,28 @@ def _awkward(context: Context) -> list[Fact]:
     return sorted(facts, key=lambda fact: -fact.claim.size)
 
 
-def by_contraposition(goal: Goal) -> Iterator[Attempt]:
-    """Assume that the goal fails, and show that a nonlinear given does."""
+def _is_transcendental(formula: Term) -> bool:
+    return any(part.op in PRIMITIVES and part.op != "Abs" and part.variables for part in subterms(formula))
 
+
+def _contrapositions(goal: Goal, promising: bool) -> Iterator[Attempt]:
     def argument(fact: Fact) -> Fact:
         return remark(_by_absurdity(goal.context, goal.formula, fact, goal.fuel), "contraposition", [fact.claim])
 
     for fact in _awkward(goal.context):
-        if fact.claim.size > goal.formula.size // 3:
+        harder = _is_transcendental(fact.claim) and not _is_transcendental(goal.formula)
+        if harder == promising and fact.claim.size > goal.formula.size // 3:
             yield partial(argument, fact)
+
+
+def by_swapping_hard_givens(goal: Goal) -> Iterator[Attempt]:
+    """An algebraic goal makes a better given than a transcendental given does."""
+    return _contrapositions(goal, True)
+
+
+def by_contraposition(goal: Goal) -> Iterator[Attempt]:
+    """Assume that the goal fails, and show that a nonlinear given does."""
+    return _contrapositions(goal, False)
 
 
 def contradiction(context: Context, fuel: int) -> Fact | None:

@@ -119,6 +119,22 @@ def _least(context: Context, n: Term) -> fmpq | None:
     return next((value for b in context.bounds(n) if b.lower and (value := b.value.constant) is not None), None)
 
 
+def _with_floors(goal: Goal, floors: list[Term]) -> Fact:
+    context = goal.context.knowing(*(law("floor", floor.args) for floor in floors))
+    if goal.strict or not context.show(apply("integer", goal.ratio.term), QUICK):
+        return context.need(goal.formula, goal.fuel)
+    excess = goal.ratio.term + 1
+    positive = context.need(relation(excess, ">", 0), goal.fuel)
+    return context.via(goal.formula, shape_of(_at_least_one(context, excess, positive)))
+
+
+def by_rounding(goal: Goal) -> Iterator[Attempt]:
+    """Use that each floor is a whole number within 1 of its argument. A whole goal need only exceed -1."""
+    known = {atom for term in goal.context.facts for atom in normal(term).atoms}
+    if floors := [atom for atom in goal.ratio.atoms if atom.op == "floor" and atom.variables and atom not in known]:
+        yield partial(_with_floors, goal, floors)
+
+
 def by_each_value(goal: Goal) -> Iterator[Attempt]:
     """Halve the range of an integer that has few values."""
     for n in (n for n in goal.variables if n in goal.context.integers):

@@ -127,8 +127,9 @@ def _learn_relation(context: Context, fact: Fact, skip_implied: bool) -> None:
         value = times(value, scale.power(-1))
     value = context.signs.both(value, context.signs.of(polynomial))
     term = polynomial.term
-    new = context.close(context.claimed(relation(term, RELATION_OF[value.signs], 0), value))
-    context.shown[new.claim] = new
+    new = context.claimed(relation(term, RELATION_OF[value.signs], 0), value)
+    if closed := attempt(context.close, new):  # else its side conditions wait until there is fuel for them
+        new = context.shown[new.claim] = closed
     if value.signs == NULL and _solve(context, new, fact.claim):
         return
     consequences = list(_equivalents(context, new, polynomial))

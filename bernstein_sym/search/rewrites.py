@@ -15,9 +15,9 @@ from ..kernel.facts import Fact
 from ..kernel.functions import HALF, MAX_EXPANDED_ROOT
 from ..kernel.laws import MAX_FACTORIAL, law
 from ..kernel.logic import cases, congruence, tautology
-from ..kernel.normal import normal
+from ..kernel.normal import TRANSPARENT, normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import ONE, ZERO, Term, apply, difference, negation, number, relation
+from ..kernel.terms import ONE, ZERO, Term, apply, difference, negation, number, relation, subterms
 from .effort import QUICK
 from .forms import UNIT, coefficients, constant, factorise, is_zero, product_of, root_degree, summands
 
@@ -166,12 +166,14 @@ def _loggamma(_: Context, atom: Term) -> Fact | None:
 
 def recurrences(_: Context, atoms: list[Term]) -> list[Fact]:
     """Step loggamma(a + 2) down towards loggamma(a), when both occur."""
-    members = [atom for atom in atoms if atom.op in ("loggamma", "digamma", "trigamma")]
+    members = [part for part in subterms(*atoms) if part.op in ("loggamma", "digamma", "trigamma")]
     for upper in members:
         for lower in members:
             gap = normal(upper.args[0] - lower.args[0]).constant
             if upper.op == lower.op and gap is not None and gap.q == 1 and 0 < gap <= MAX_SHIFT:
-                return [restated(upper, law(f"{upper.op} recurrence", [upper.args[0] - 1]))]
+                equation = restated(upper, law(f"{upper.op} recurrence", [upper.args[0] - 1]))
+                holders = [atom for atom in atoms if atom.op in TRANSPARENT and upper in subterms(atom)]
+                return [congruence(atom, [equation]) for atom in holders]
     return []
 
 

@@ -11,7 +11,6 @@ from ..kernel.logic import cases, tautology
 from ..kernel.ratio import Ratio
 from ..kernel.terms import NULL, RELATIONS, relation
 from . import (
-    boxes,
     chains,
     changes,
     estimates,
@@ -23,6 +22,7 @@ from . import (
     splitting,
 )
 from .effort import FULL, QUICK, SETBACKS, attempt
+from .enclosures import boxes, tails
 from .forms import Factors, constant, factorise
 from .goal import Attempt, Goal, Method
 from .signs import Shape, evident, shape_of, times
@@ -39,16 +39,17 @@ INEQUALITY_METHODS: tuple[Method, ...] = (
     givens.by_fewer_givens,
     givens.by_solved_givens,
     polynomials.by_cheap_algebra,
+    givens.by_swapping_hard_givens,
     changes.by_naming_functions,
     changes.by_removing_roots,
     inversion.by_promising_inverses,
     changes.by_symmetry,
     boxes.by_few_boxes,
     estimates.by_asymptotic_series,
-    tight.by_taylor,
-    tails.by_dominant_term,
-    tails.by_reciprocal,
+    integers.by_rounding,
+    tails.by_ends_if_tangled,
     chains.by_likely_slopes,
+    tails.by_ends,
     estimates.by_known_facts,
     polynomials.by_algebra,
     integers.by_small_cases,

@@ -17,10 +17,10 @@ from ..kernel.statement import Statement, Theorem, Verdict, conclude
 from ..kernel.terms import FALSE, Term, subterms, unfold
 from ..syntax.printer import to_text
 from .algebra.direct import by_plain_algebra
-from .boxes import as_written
 from .cloud import PRECISION
 from .context import FUELS, Context
 from .effort import FULL, QUICK, ROUTINE, Deadline, OutOfTime, Pause, Stuck
+from .enclosures.boxes import as_written
 from .lemmas import conclusion
 from .refute import find_witness, suggestion
 
