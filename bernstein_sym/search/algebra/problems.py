@@ -30,7 +30,7 @@ from ...kernel.terms import (
 )
 from ..effort import Deadline
 from ..forms import root_degree
-from ..regions import outward
+from ..enclosures.regions import outward
 from ..signs import Shape, conjuncts, evident, shape_of, times
 from .elimination import Solvable, by_cases, refute, solved
 from .known import Known, Refutation, Space, claimed

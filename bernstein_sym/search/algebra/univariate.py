@@ -24,7 +24,7 @@ from ..effort import QUICK, Stuck, attempt
 from ..forms import UNIT, coefficients, constant, degree, is_zero, replaced
 from ..goal import Goal
 from ..numbers import exact, simplest_between
-from ..regions import corners_of
+from ..enclosures.regions import corners_of
 from ..signs import Bound, Shape, evident, plus, shape_of, times
 
 if TYPE_CHECKING:

@@ -11,23 +11,23 @@ from weakref import WeakKeyDictionary
 
 from flint import fmpq
 
-from ..kernel.balls import signs_of_ball
-from ..kernel.enclose import MAX_BOXES, enclose
-from ..kernel.facts import Fact
-from ..kernel.functions import HALF
-from ..kernel.logic import congruence, remark
-from ..kernel.normal import normal
-from ..kernel.taylor import Ranges
-from ..kernel.terms import NULL, RELATIONS, Term, difference, relation, subterms, transform
-from .algebra.known import either
-from .effort import ROUTINE, attempt
-from .forms import binomial_in, is_polynomial
-from .goal import Attempt, Goal
+from ...kernel.balls import signs_of_ball
+from ...kernel.enclose import MAX_BOXES, enclose
+from ...kernel.facts import Fact
+from ...kernel.functions import HALF
+from ...kernel.logic import congruence, remark
+from ...kernel.normal import normal
+from ...kernel.taylor import Ranges
+from ...kernel.terms import NULL, RELATIONS, Term, difference, relation, subterms, transform
+from ..algebra.known import either
+from ..effort import ROUTINE, attempt
+from ..forms import binomial_in, is_polynomial
+from ..goal import Attempt, Goal
 from .regions import Box, box_around, corners_of
-from .signs import plus, shape_of
+from ..signs import plus, shape_of
 
 if TYPE_CHECKING:
-    from .context import Context
+    from ..context import Context
 
 # Work is counted in operations on balls or series, of which a second holds at least this many.
 WORK_PER_SECOND = 150_000

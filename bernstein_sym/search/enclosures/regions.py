@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from flint import arb, fmpq
 
-from ..kernel.balls import enclosure
-from ..kernel.normal import normal
-from ..kernel.ratio import Ratio
-from ..kernel.terms import Term, number, relation, variable
+from ...kernel.balls import enclosure
+from ...kernel.normal import normal
+from ...kernel.ratio import Ratio
+from ...kernel.terms import Term, number, relation, variable
 
-from .forms import is_polynomial, summands
-from .numbers import exact, simplest_between
+from ..forms import is_polynomial, summands
+from ..numbers import exact, simplest_between
 
 if TYPE_CHECKING:
-    from .context import Context
+    from ..context import Context
 
 Box: TypeAlias = dict[Term, tuple[fmpq, fmpq]]
 MARGIN = fmpq(1, 10**12)

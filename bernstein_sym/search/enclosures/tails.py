@@ -12,24 +12,24 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from ..kernel.balls import enclosure, precision
-from ..kernel.facts import Fact
-from ..kernel.logic import cut, instantiate, remark
-from ..kernel.normal import normal
-from ..kernel.ratio import add_ratios
-from ..kernel.terms import Term, number, ordered, relation, subterms, transform, variable
+from ...kernel.balls import enclosure, precision
+from ...kernel.facts import Fact
+from ...kernel.logic import cut, instantiate, remark
+from ...kernel.normal import normal
+from ...kernel.ratio import add_ratios
+from ...kernel.terms import Term, number, ordered, relation, subterms, transform, variable
 from . import boxes
-from .changes import changed
-from .effort import attempt
-from .forms import grouped, is_polynomial
-from .goal import Attempt, Goal
-from .numbers import simplest_between
+from ..changes import changed
+from ..effort import attempt
+from ..forms import grouped, is_polynomial
+from ..goal import Attempt, Goal
+from ..numbers import simplest_between
 from .regions import Box, box_around, corners_of, end_of, outward
-from .signs import shape_of, times
-from .tight import beyond
+from ..signs import shape_of, times
+from .tight import beyond, by_taylor
 
 BITS = 256
-MAX_TERMS = 24
+MAX_TERMS, SHORT_SUM = 24, 5
 STARTS = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28)  # the tail starts 2**k beyond the other end, or 2**-k from its own
 STEPS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 9, 13, 20, 30, 45)  # samples lie 2**k times farther out than its start
 
@@ -82,6 +82,8 @@ def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
     groups = grouped(goal.ratio, [atom for atom in moving if atom not in waves])
     if len(groups) > MAX_TERMS or any(monomial.term.variables - x.variables for _, monomial in groups):
         return None
+    if len(groups) < 3 and not waves and not others:
+        return None  # the bounds on the parts would be this same goal
     with precision(BITS):
         far = [enclosure(monomial.term, {x: tail.point(STARTS[-1] + STEPS[-1])}) for _, monomial in groups]
     top = max(range(len(groups)), key=lambda i: abs(far[i]).mid())
@@ -145,3 +147,25 @@ def by_reciprocal(goal: Goal) -> Iterator[Attempt]:
         rooted = any(part.op == "pow" and part.args[1].value == fmpq(1, 2) and part.variables for part in subterms(goal.ratio.term))
         old, new = (side / u**2, 1 / root) if rooted else (side / u, side / x)
         yield partial(changed, goal, {x: old}, {u: new}, goal.fuel)
+
+
+def _is_tangled(goal: Goal) -> bool:
+    """Whether derivatives will never be rid of the functions: they are many, or waves among other things."""
+    moving = [atom for atom in goal.ratio.atoms if atom.variables]
+    waves = [atom for atom in moving if atom.op in ("sin", "cos")]
+    lasting = [atom for atom in moving if atom.op == "exp"]
+    return bool(waves) and (bool(lasting) or len(goal.ratio.top) > SHORT_SUM) or len(lasting) > 2
+
+
+def _by_ends(goal: Goal) -> Iterator[Attempt]:
+    for method in (by_taylor, by_dominant_term, by_reciprocal):
+        yield from method(goal)
+
+
+def by_ends_if_tangled(goal: Goal) -> Iterator[Attempt]:
+    return _by_ends(goal) if _is_tangled(goal) else iter(())
+
+
+def by_ends(goal: Goal) -> Iterator[Attempt]:
+    """Cut off an end of the region at which boxes alone would fail."""
+    return iter(()) if _is_tangled(goal) else _by_ends(goal)

@@ -10,22 +10,22 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from ..kernel.balls import enclosure, precision
-from ..kernel.calculus import monotone
-from ..kernel.domain import regularity
-from ..kernel.facts import Fact
-from ..kernel.logic import cases, remark
-from ..kernel.normal import derivative
-from ..kernel.taylor import Expansion
-from ..kernel.terms import ANY_SIGN, NULL, Term, apply, number, relation, substitute
+from ...kernel.balls import enclosure, precision
+from ...kernel.calculus import monotone
+from ...kernel.domain import regularity
+from ...kernel.facts import Fact
+from ...kernel.logic import cases, remark
+from ...kernel.normal import derivative
+from ...kernel.taylor import Expansion
+from ...kernel.terms import ANY_SIGN, NULL, Term, apply, number, relation, substitute
 from . import boxes
-from .algebra.known import either
-from .effort import ROUTINE, Stuck, attempt
-from .forms import is_polynomial
-from .goal import Attempt, Goal
-from .numbers import simplest_between
-from .signs import plus, shape_of
-from .solving import dips, special_points
+from ..algebra.known import either
+from ..effort import ROUTINE, Stuck, attempt
+from ..forms import is_polynomial
+from ..goal import Attempt, Goal
+from ..numbers import simplest_between
+from ..signs import plus, shape_of
+from ..solving import dips, special_points
 
 MAX_ORDER, MAX_SIZE = 14, 6000
 BITS = 320

@@ -1,0 +1,1 @@
+"""Methods that end in enclosures on boxes."""
