@@ -8,19 +8,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, combinations, cycle, islice
 
 from ...kernel.domain import conditions
-from ...kernel.errors import InvalidCertificate
+from ...kernel.errors import InvalidCertificate, TooLarge
 from ...kernel.probability.binding import replaced
 from ...kernel.probability.language import is_probabilistic
 from ...kernel.probability.models import Model
 from ...kernel.statement import Verdict
-from ...kernel.terms import ONE, RELATIONS, ZERO, Term, apply, difference, number, substitute, subterms, variable
+from ...kernel.terms import RELATIONS, ZERO, Term, difference, number, substitute, subterms, variable
 from .plan import Family, Plan, names_in
 from .shapes import Choose, Witness, fractions, options_for, pick
 
 WORK = 40_000  # for one model: about a twentieth of a second
+MAX_SETBACKS = 6  # shapes that meet their own givens and leave none for a later name
+_LINEAR = {"variable", "add", "neg", "mul", "and", "or", "not", "ForAll", "AlmostSurely", "Tuple", "Sum", *RELATIONS}
 _SIZES = [*map(number, (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50))]
 _CLASSES = [*map(number, (1, 2, 2, 2, 3, 3, 5, 10, 30))]
 _COUNTERS = [*map(number, (1, 2, 0, 3, 5, 10, -1))]
@@ -58,113 +61,124 @@ class _Builder:
     def __init__(self, plan: Plan, choose: Choose) -> None:
         self._plan, self._choose = plan, choose
         self._numbers: Witness = {}
-        self._witness: Witness = {}
-        self._settled: set[str] = set()
-        self._model = Model({}, WORK)
+        self._model, self._setbacks = Model({}, WORK), 0
         tables = [f for f in plan.families if not f.is_random and f.name not in plan.functions]
-        self._constants = tuple(family for family in tables if choose(4) < 3)
-        self._pending = [_with_constants(formula, self._constants) for formula in plan.hypotheses]
+        bounds = [f for f in plan.families if f.is_random and f.name in plan.predictable]
+        self._constants = (*(f for f in tables if choose(4) < 3), *(f for f in bounds if not choose(2)))
+        self._families = [family for family in plan.families if family not in self._constants]
+        hypotheses = [_with_constants(formula, self._constants) for formula in plan.hypotheses]
+        self._reals = sorted([*plan.reals, *(f.name for f in self._constants)], key=partial(_turn, hypotheses))
+        # Each given is checked as soon as the last of its names has a value.
+        order = ["", *plan.sizes, *plan.counters, *(family.name for family in self._families), *self._reals]
+        self._due: dict[str, list[Term]] = {name: [] for name in order}
+        for formula in hypotheses:
+            self._due[max(names_in(formula).intersection(order), key=order.index, default="")].append(formula)
 
     def candidates(self) -> Iterator[Candidate]:
         plan = self._plan
-        if not self._holds(self._due(), self._model):
+        if not self._holds(self._due[""]):
             return
         for name in (*plan.sizes, *plan.counters):
-            due = self._due(name)
+            due = self._due[name]
             pool = _SIZES if name in plan.samples else _CLASSES if name in plan.sizes else _COUNTERS
-            options = self._fitting(name, due, pool) or self._fitting(name, due, self._ends(name, due, pool)[1])
+            options = self._fitting(name, due, pool) or self._fitting(name, due, _near(self._ends(name, due), pool))
             if not options:
                 return
             self._numbers[name] = pick(self._choose, options)
-        if not all(self._add(family) for family in plan.families if family not in self._constants):
+        yield from self._with_families(self._families, {})
+
+    def _holds(self, formulas: Sequence[Term], **numbers: Term) -> bool:
+        return all(self._model.value(formula, self._numbers | numbers) is not ZERO for formula in formulas)
+
+    def _fitting(self, name: str, formulas: Sequence[Term], values: Sequence[Term]) -> list[Term]:
+        return [value for value in values if self._holds(formulas, **{name: value})]
+
+    def _with_families(self, families: Sequence[Family], witness: Witness) -> Iterator[Candidate]:
+        """The candidates for the first shapes of these families that leave any."""
+        if not families:
+            yield from self._with_reals(witness)
             return
-        names = sorted([*plan.reals, *(family.name for family in self._constants)], key=self._turn)
-        for name in names[:-1]:
+        due, seen = self._due[families[0].name], []
+        # Most shapes that break a given do so in a small sample already, where that is quick to see.
+        small = {name: _SIZES[1] for name in self._plan.sizes if self._numbers[name] in _SIZES[2:]}
+        for addition in options_for(families[0], self._plan, witness, self._choose):
+            if addition in seen:
+                continue
+            seen.append(addition)
+            self._model = Model(witness | addition, WORK)
+            if self._holds(due, **small) and self._holds(due):
+                rest = self._with_families(families[1:], witness | addition)
+                if first := next(rest, None):
+                    yield from chain([first], rest)
+                self._setbacks += 1
+                if first or self._setbacks > MAX_SETBACKS:
+                    return
+
+    def _with_reals(self, witness: Witness) -> Iterator[Candidate]:
+        for name in self._reals[:-1]:
             if not (options := self._values_for(name)):
                 return
             self._numbers[name] = pick(self._choose, options)
-        for value in dict.fromkeys(self._values_for(names[-1])) if names else [ZERO]:
-            self._numbers.update(dict.fromkeys(names[-1:], value))
-            yield self._judged()
-
-    def _due(self, *names: str) -> list[Term]:
-        """The givens that can be checked once these names have values."""
-        self._settled.update(names)
-        due = [formula for formula in self._pending if names_in(formula) <= self._settled]
-        self._pending = [formula for formula in self._pending if formula not in due]
-        return due
-
-    def _holds(self, formulas: Sequence[Term], model: Model, **numbers: Term) -> bool:
-        return all(model.value(formula, self._numbers | numbers) is not ZERO for formula in formulas)
-
-    def _fitting(self, name: str, formulas: Sequence[Term], values: Sequence[Term]) -> list[Term]:
-        return [value for value in values if self._holds(formulas, self._model, **{name: value})]
-
-    def _add(self, family: Family) -> bool:
-        due = self._due(family.name)
-        # Most shapes that break a given do so in a small sample already, where that is quick to see.
-        small = {name: _SIZES[1] for name in self._plan.sizes if self._numbers[name] in _SIZES[2:]}
-        for addition in options_for(family, self._plan, self._witness, self._choose):
-            model = Model(self._witness | addition, WORK)
-            if self._holds(due, model, **small) and self._holds(due, model):
-                self._witness, self._model = self._witness | addition, model
-                return True
-        return False
-
-    def _turn(self, name: str) -> tuple[bool, bool]:
-        """A constant that cannot be solved for comes first, and one that the distributions leave free comes last."""
-        formulas = [formula for formula in self._pending if name in formula.variables]
-        is_linear = all(part.op in _LINEAR or name not in part.variables for part in subterms(*formulas))
-        return is_linear, not is_probabilistic(*formulas)
+        for value in dict.fromkeys(self._values_for(self._reals[-1])) if self._reals else [ZERO]:
+            self._numbers.update(dict.fromkeys(self._reals[-1:], value))
+            yield self._judged(witness)
 
     def _values_for(self, name: str) -> list[Term]:
         """Values that meet the givens. Those at which a given about the distributions is tight are listed often."""
-        due = self._due(name)
-        is_bound = is_probabilistic(*due)
-        try:
-            due = [self._model.value(formula, self._numbers | {name: variable(name)}) for formula in due]
-        except InvalidCertificate:  # as when a random index depends on it
-            return self._fitting(name, due, _REALS[:6])
-        tight, nearby = self._ends(name, due, _REALS)
-        tight, plain = self._fitting(name, due, tight), self._fitting(name, due, _REALS)
-        if is_bound and not tight:
-            tight = sorted(plain, key=lambda value: abs(value.value))[:1]
-        if is_bound and tight:
-            return tight * (6 // len(tight)) + plain[:2] or tight
-        return plain + [value for value in tight if value not in plain] or self._fitting(name, due, nearby)
+        is_bound, due = is_probabilistic(*self._due[name]), []
+        for formula in self._due[name]:
+            try:
+                due.append(self._model.value(formula, self._numbers | {name: variable(name)}))
+            except TooLarge:
+                raise
+            except InvalidCertificate:  # it needs a number, as an index does
+                due.append(formula)
+        # What is tight at a sample of the reals is likely to fail between the samples.
+        ends = [] if is_bound and self._plan.is_sampled else self._ends(name, due)
+        plain = self._fitting(name, due, _REALS)
+        if not is_bound:
+            tight = [value for value in self._fitting(name, due, ends) if value not in plain]
+            return plain + tight or self._fitting(name, due, _near(ends, _REALS))
+        tight = self._fitting(name, due, ends) or sorted(plain, key=lambda value: abs(value.value))[:1]
+        return [*islice(cycle(tight), 6), *plain[:2]] or self._fitting(name, due, _near(ends, _REALS[:1] + _REALS[-3:]))
 
-    def _ends(self, name: str, formulas: Sequence[Term], pool: Sequence[Term]) -> tuple[list[Term], list[Term]]:
-        """The values at which a comparison that is linear in the name is tight, and some values near them."""
+    def _ends(self, name: str, formulas: Sequence[Term]) -> list[Term]:
+        """The values at which a comparison that is linear in the name is tight."""
         x, roots = variable(name), []
+        others = {other: value for other, value in self._numbers.items() if other != name}
         for part in subterms(*formulas):
-            if part.op not in RELATIONS or is_probabilistic(part) or part.variables - self._numbers.keys() != {name}:
+            if part.op not in RELATIONS or part.variables - others.keys() != {name} or is_probabilistic(part):
                 continue
-            if x in part.args and part.args[0].variables != part.args[1].variables:
-                root = part.args[part.args[0] is x]
-            else:
+            root = part.args[part.args[0] is x]
+            if x not in part.args or name in root.variables:
                 at_zero, at_one = (substitute(difference(part), {name: number(k)}) for k in (0, 1))
                 root = at_zero / (at_zero - at_one)
-            if name not in root.variables:
-                roots.append(self._model.value(root, self._numbers))
-        roots = [root for root in dict.fromkeys(roots) if root.op == "number" or _has_value(root)]
-        nearby = [*roots, *(root + step for root in roots[:4] for step in pool)]
-        nearby += [(low + high) / 2 for low in roots[:4] for high in roots[:4]]
-        return roots, nearby
+                if self._model.value(substitute(difference(part), {name: root}), others) is not ZERO:
+                    continue
+            if self._holds(conditions(root)):
+                roots.append(self._model.value(root, others))
+        return list(dict.fromkeys(roots))
 
-    def _judged(self) -> Candidate:
+    def _judged(self, witness: Witness) -> Candidate:
         plan, verdict = self._plan, None
-        if not self._holds([_with_constants(formula, self._constants) for formula in plan.domain], self._model):
+        if not self._holds([_with_constants(formula, self._constants) for formula in plan.domain]):
             verdict = Verdict.UNDEFINED
-        elif not self._holds([_with_constants(plan.goal, self._constants)], self._model):
+        elif not self._holds([_with_constants(plan.goal, self._constants)]):
             verdict = Verdict.REFUTED
         keys = {family.name: family.key for family in self._constants}
-        numbers = {keys.get(name, name): self._model.value(value) for name, value in self._numbers.items()}
+        numbers = {keys.get(name, name): value for name, value in self._numbers.items()}
         defined = {family.key: meaning for family, meaning in plan.definitions.items()}
-        return Candidate(numbers | self._witness | defined, verdict)
+        return Candidate(numbers | witness | defined, verdict)
 
 
-_LINEAR = {"variable", "add", "neg", "mul", "and", "or", "not", "ForAll", "AlmostSurely", "Tuple", "Sum", *RELATIONS}
+def _turn(hypotheses: Sequence[Term], name: str) -> tuple[bool, bool]:
+    """A constant that cannot be solved for comes first, and one that the distributions leave free comes last."""
+    formulas = [formula for formula in hypotheses if name in formula.variables]
+    is_linear = all(part.op in _LINEAR or name not in part.variables for part in subterms(*formulas))
+    return is_linear, not is_probabilistic(*formulas)
 
 
-def _has_value(term: Term) -> bool:
-    return Model({}).value(apply("and", *conditions(term))) is ONE
+def _near(ends: Sequence[Term], steps: Sequence[Term]) -> list[Term]:
+    near = [*ends, *(end + step for end in ends[:4] for step in steps)]
+    near += [(low + high) / 2 for low, high in combinations(ends[:4], 2)]
+    return list(map(Model({}).value, near))

@@ -23,7 +23,7 @@ from ..context import Context
 from ..effort import FULL, Deadline, Stuck, attempt
 
 # Where a formula about all reals is tried.
-SAMPLES = tuple(number(sign * fmpq(2) ** power) for power in (0, -1, 1, -3, 3) for sign in (1, -1))
+SAMPLES = tuple(number(sign * fmpq(2) ** power) for power in (0, -1, 1, -3, 3, -40) for sign in (1, -1))
 
 
 def is_over_reals(term: Term) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ...kernel.domain import conditions
 from ...kernel.probability.binding import replaced
-from ...kernel.probability.language import FAMILIES, body_at, is_conditional, is_probabilistic
+from ...kernel.probability.language import FAMILIES, body_at, is_conditional, is_probabilistic, source_at, unpacked
 from ...kernel.statement import Statement
 from ...kernel.terms import (
     OUTCOME,
@@ -20,7 +20,7 @@ from ...kernel.terms import (
     subterms,
 )
 from ...syntax.models import key_of
-from .confirming import sampled
+from .confirming import is_over_reals, sampled
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,15 @@ class Plan:
         self.counters = [name for name in statement.variables if name in whole]
         self.reals = [name for name in statement.variables if name not in whole | ends]
 
+        self.is_sampled = any(map(is_over_reals, subterms(*given)))
         written = [p for p in subterms(*self.hypotheses, self.goal) if p.op in FAMILIES]
         self.functions = {use.name for use in written if any(map(_is_random, indices_of(use)))}
-        self.sources = {use.name for use in uses if use.op == "random"} - _used_as_numbers([*given, statement.goal])
+        facts = [unpacked(body_at(part, OUTCOME)) for part in parts if part.op == "known"]
+        conditioned = [*(source_at(part, OUTCOME) for part in parts if is_conditional(part)), *(f[-1] for f in facts)]
+        self.sources = {source.name for source in conditioned} - _used_as_numbers([*given, statement.goal])
+        # A random variable that is only said to be known, such as a predictable bound, may as well be a constant.
+        averaged = {name for part in subterms(*given) if part.op == "Expect" for name in names_in(part)}
+        self.predictable = {fact[0].name for fact in facts} - averaged - self.sources
         free = [family for family in self._families.values() if family not in self.definitions]
         self.families = sorted(free, key=lambda family: (not family.is_random, family.name in self.sources))
 

@@ -1,0 +1,237 @@
+"""Every feature through every interface, small and large, in wall-clock time."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from . import inputs
+from .tables import duration, machine, table
+
+REPEAT_BELOW, REPEATS = 1.0, 3  # a command that takes under so many seconds is run so many times
+LIBRARY = Path(str(files("bernstein_sym"))) / "derivations"
+EASY, FALSE = "log(1 + x) <= x", "exp(x) <= 1 + x + x**2"
+PINSKER = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= {}*(p - q)**2"
+UNIT_SQUARE = "0 < p < 1, 0 < q < 1"
+
+# What a program or a notebook runs, in this order. Each is timed once, since a second run would find caches warm.
+CALLS = {
+    "import, and the first `prove`": f"import bernstein_sym as bs; assert bs.prove({EASY!r}, ['x > -1'])",
+    "`prove`, one variable": "small = bs.prove('tanh(x) <= x', ['x >= 0']); assert small",
+    "`prove`, two variables": f"large = bs.prove({PINSKER.format(2)!r}, [{UNIT_SQUARE!r}]); assert large",
+    "`prove`, a refutation": f"assert bs.prove({FALSE!r}).verdict == 'refuted'",
+    "`replay`": f"bs.replay({PINSKER.format(2)!r}, large.certificate, [{UNIT_SQUARE!r}])",
+    "`evaluate`, 15 digits": "bs.evaluate('sqrt(2*log(200)/400)')",
+    "`evaluate`, 100,000 digits": "bs.evaluate('exp(x) - 1 - x', {'x': '1e-30'}, digits=100_000)",
+    "`find_counterexample`, first call": f"assert bs.find_counterexample({FALSE!r}).verdict == 'refuted'",
+    "`find_counterexample`, 500 examples": f"bs.find_counterexample({PINSKER.format(2)!r}, [{UNIT_SQUARE!r}])",
+    "`sharpen`, one variable": "assert bs.sharpen('sin(x) >= c*x', ['0 <= x <= pi/2'], constant='c')",
+    "`sharpen`, two variables": f"assert bs.sharpen({PINSKER.format('c')!r}, [{UNIT_SQUARE!r}], constant='c')",
+    "`derive`, first call": "assert bs.prove(bs.derive.minimum('a*x + 1/x', over='x', given='a > 0, x > 0'))",
+    "`explain`, one variable": "display(bs.explain(small))",
+    "`explain`, two variables": "display(bs.explain(large))",
+    "`plot`": "display(bs.plot(small))",
+    "show a result": "display(large)",
+}
+_TIMED = "import time; start = time.perf_counter(); {}; print('seconds', time.perf_counter() - start)"
+
+
+class Run(NamedTuple):
+    seconds: float
+    kilobytes: int  # the peak memory of the largest process
+    failure: str
+
+
+class Line(NamedTuple):
+    interface: str
+    feature: str
+    measured: str
+    target: str = ""
+
+
+def _line(interface: str, feature: str, run: Run, limit: float | None = None) -> Line:
+    if run.failure:
+        return Line(interface, feature, f"FAILED: {run.failure}")
+    return Line(
+        interface, feature, duration(run.seconds), _target(duration(limit), run.seconds <= limit) if limit else ""
+    )
+
+
+def _target(wanted: str, met: bool) -> str:
+    return f"{wanted}: {'met' if met else 'missed'}"
+
+
+class Bench:
+    def __init__(self, folder: Path, scale: float) -> None:
+        self._folder, self._scale = folder, scale
+
+    def _once(self, arguments: tuple[object, ...], status: int) -> Run:
+        log, start = self._folder / "output.txt", time.perf_counter()
+        with log.open("w") as output:
+            line = [sys.executable, *map(str, arguments)]
+            process = subprocess.Popen(line, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+            _, outcome, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(outcome)
+        last = "".join(log.read_text("utf-8").strip().splitlines()[-1:]).replace("|", " ")[:100]
+        failure = f"exit {process.returncode}, {last}" if process.returncode != status else ""
+        return Run(time.perf_counter() - start, usage.ru_maxrss, failure)
+
+    def python(self, *arguments: object, status: int = 0) -> Run:
+        first = self._once(arguments, status)
+        if first.failure or first.seconds > REPEAT_BELOW:
+            return first
+        return first._replace(
+            seconds=median([first.seconds, *(self._once(arguments, status).seconds for _ in range(REPEATS - 1))])
+        )
+
+    def command(self, *arguments: object, status: int = 0) -> Run:
+        return self.python("-m", "bernstein_sym", *arguments, status=status)
+
+    def pytest(self, *arguments: object) -> Run:
+        return self.python("-m", "pytest", "-q", "-p", "no:cacheprovider", "--bernstein", *arguments)
+
+    def written(self, name: str, text: str) -> str:
+        (self._folder / name).write_text(text, "utf-8")
+        return name
+
+    def sized(self, size: int) -> int:
+        return max(int(size * self._scale), 5)
+
+    def single_claims(self) -> Iterator[Line]:
+        sympy = self.python("-c", "import sympy")
+        yield _line("baseline", '`python -c "import sympy"`', sympy)
+        yield _line("command", "`prove`, an easy claim", self.command("prove", EASY, "-g", "x > -1"), sympy.seconds)
+        pinsker = (PINSKER.format(2), "-g", UNIT_SQUARE)
+        for feature, arguments, status in (
+            ("`prove`, two variables", ("prove", *pinsker, "--certificate", "proof.json"), 0),
+            ("`prove`, a refutation and where it holds", ("prove", FALSE), 1),
+            ("`prove`, in LaTeX", ("prove", r"\log(1 + x) \le x", "-g", "x > -1"), 0),
+            ("`replay`", ("replay", "proof.json"), 0),
+            ("`eval`, 15 digits", ("eval", "sqrt(2*log(200)/400)"), 0),
+            ("`eval`, 100,000 digits", ("eval", "exp(x) - 1 - x", "x=1e-30", "--digits", 100_000), 0),
+            ("`eval`, a name of the library", ("eval", "k", "q=1e-30"), 0),
+            ("`hunt`, a false claim", ("hunt", FALSE), 1),
+            ("`hunt`, 500 examples", ("hunt", *pinsker), 0),
+            ("`sharpen`, the end of a range", ("sharpen", FALSE, "-g", "x <= c", "--constant", "c"), 0),
+            ("`sharpen`, two variables", ("sharpen", PINSKER.format("c"), "-g", UNIT_SQUARE, "--constant", "c"), 0),
+            ("`explain`, a claim", ("explain", *pinsker), 0),
+        ):
+            yield _line("command", feature, self.command(*arguments, status=status))
+
+    def library(self) -> Iterator[Line]:
+        calculus = [file for file in sorted(LIBRARY.glob("[!_]*.py")) if not _needs_probability(file)]
+        yield _line("command", "`list`, the library", self.command("list"))
+        yield _line("command", "`check`, the library's calculus", self.command("check", "-q", *calculus), 5)
+        yield _line("command", "`check`, the whole library", self.command("check", "-q", "--certificates", "kept"), 15)
+        yield _line(
+            "command", "`check`, from kept certificates", self.command("check", "-q", "--certificates", "kept"), 3
+        )
+        yield _line(
+            "command", "`check --hunt`, the library's calculus", self.command("check", "-q", "--hunt", *calculus)
+        )
+        yield _line(
+            "command",
+            "`export`, the library, from kept certificates",
+            self.command("export", "--certificates", "kept", "-o", "all.tex"),
+        )
+        for lesson in ("penalty_lesson", "fast_rate_lesson"):
+            yield _line(
+                "command", f"`explain {lesson} --html`", self.command("explain", lesson, "--html", "lesson.html"), 5
+            )
+        yield _line("command", "`exercise`, the list", self.command("exercise"))
+
+    def derivations(self) -> Iterator[Line]:
+        for steps in (5, self.sized(300)):
+            file = self.written(f"bounds_{steps}.py", inputs.derivation(steps))
+            yield _line(
+                "command", f"`check`, {steps} steps", self.command("check", "-q", file, "--junit", "report.xml")
+            )
+            yield _line(
+                "command", f"`export`, {steps} steps", self.command("export", file, "-o", f"bounds_{steps}.tex")
+            )
+            yield _line("pytest", f"{steps} steps", self.pytest(file))
+
+    def claim_files(self) -> Iterator[Line]:
+        few, many = self.sized(500), self.sized(5000)
+        small, large = (self.written(f"claims_{count}.jsonl", inputs.claims(count)) for count in (few, many))
+        base, alone, shared = (self.command("check", "-q", *more) for more in ([small], [large, "-j", 1], [large]))
+        yield _line("command", f"`check`, {few:,} claims", base)
+        yield _line("command", f"`check`, {many:,} claims, one core", alone)
+        yield _line("command", f"`check`, {many:,} claims", shared)
+        gain = alone.seconds / shared.seconds
+        yield Line("command", "the gain from all cores", f"{gain:.2f} times", _target("1.7", gain >= 1.7))
+        for what, growth in (("time", shared.seconds / base.seconds), ("memory", shared.kilobytes / base.kilobytes)):
+            ratio = growth * few / many
+            yield Line(
+                "command", f"{what} a claim, {many:,} against {few:,}", f"{ratio:.2f} times", _target("1", ratio <= 1)
+            )
+        yield _line("pytest", f"{few:,} claims", self.pytest(small))
+
+    def documents(self) -> Iterator[Line]:
+        sizes = (10, self.sized(300), self.sized(3000))
+        papers = [self.written(f"paper_{pages}.tex", inputs.paper(pages)) for pages in sizes]
+        runs = [self.command("check", "-q", paper) for paper in papers]
+        for pages, run, limit in zip(sizes, runs, (None, 5, 11 * runs[1].seconds), strict=True):
+            yield _line("command", f"`check`, a paper of {pages:,} pages", run, limit)
+        yield _line("pytest", f"a paper of {sizes[0]} pages", self.pytest(papers[0]))
+
+    def calls(self) -> Iterator[Line]:
+        import nbformat
+        from nbclient import NotebookClient
+
+        cells = [_TIMED.format(code) for code in CALLS.values()]
+        run = self._once((self.written("program.py", "\n".join(["display = str", *cells])),), 0)
+        printed = [
+            line for line in (self._folder / "output.txt").read_text().splitlines() if line.startswith("seconds")
+        ]
+        for feature, text in zip(CALLS, [*printed, *[""] * len(CALLS)], strict=False):
+            yield _line("API", feature, _reported(text, run.failure))
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": str(self._folder)}}).execute()
+        for feature, cell in zip(CALLS, notebook.cells, strict=True):
+            text = "".join(output.get("text", "") for output in cell.outputs)
+            yield _line("notebook", feature, _reported(text, json.dumps([o.get("ename") for o in cell.outputs])))
+
+
+def _reported(text: str, failure: str) -> Run:
+    return Run(float(text.split()[-1]), 0, "") if "seconds" in text else Run(0, 0, failure)
+
+
+def _needs_probability(module: Path) -> bool:
+    """Whether a module of the library imports probability, itself or through another."""
+    imports = [
+        line.split()[1] for line in module.read_text("utf-8").splitlines() if line.startswith("from bernstein_sym.")
+    ]
+    others = [LIBRARY / f"{name.rpartition('.')[2]}.py" for name in imports if ".derivations." in name]
+    return "bernstein_sym.probability" in imports or any(map(_needs_probability, others))
+
+
+GROUPS = ("single_claims", "library", "derivations", "claim_files", "documents", "calls")
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--groups", nargs="+", choices=GROUPS, default=GROUPS, help="the features to time (default: all)"
+    )
+    parser.add_argument("--scale", type=float, default=1, help="shrink the large inputs by this factor, for a trial")
+
+
+def report(options: Namespace) -> str:
+    lines = []
+    with TemporaryDirectory() as folder:
+        for group in options.groups:
+            for line in getattr(Bench(Path(folder), options.scale), group)():
+                print(*line, sep="  ", file=sys.stderr)
+                lines.append(line)
+    parts = machine(["python-flint", "sympy"]), "### Features\n", table(Line._fields, lines)
+    return "\n".join(parts)
