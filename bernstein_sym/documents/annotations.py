@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
+from collections import ChainMap
+from dataclasses import dataclass, field
 
 from ..kernel.statement import Statement
 from ..kernel.terms import TRUE, Term, substitute, unfold
@@ -29,7 +30,12 @@ class Annotations:
     log_base: Term | None = None
     request: Annotation | None = None  # a `prove` or `skip` that waits for its formula
     givens: Statement | None = None  # those of the waiting `prove`
-    for_numbers: Notation = field(default_factory=Notation)
+    own_constants: set[str] = field(default_factory=set)  # e or pi, once the author has used it as a variable
+    characters: set[str] = field(default_factory=lambda: {"e"})  # those in the names that have a meaning
+
+    @property
+    def for_numbers(self) -> Notation:
+        return Notation(ChainMap(self.values, self.functions), (), self.log_base, self.letters)
 
     def for_proof(self, givens: Statement) -> Notation:
         """`let` never touches a `prove`."""
@@ -48,6 +54,7 @@ class Annotations:
             definition = read_definition(rest, self._callable_in(rest.partition("=")[2]))
             self.functions[definition.name] = definition
             self.values.pop(definition.name, None)
+            self.characters.update(definition.name)
         elif word == "prove":
             self.request, self.givens = annotation, None  # if it cannot be read, its formula is left alone
             self.givens = self._givens(rest)
@@ -57,10 +64,9 @@ class Annotations:
             self._log_base(rest)
         else:
             raise ReadError(f"an annotation starts with one of {', '.join(_WORDS)}, not with `{word or rest}`")
-        self.for_numbers = Notation(self.functions | self.values, (), self.log_base, self.letters)
 
     def _callable_in(self, text: str) -> dict[str, Definition]:
-        return closed_forms_called_in(text, {*self.functions, *self.values}) | self.functions
+        return closed_forms_called_in(text, self.for_numbers.definitions) | self.functions
 
     def _let(self, text: str) -> None:
         parser = Parser(text, {})
@@ -68,7 +74,7 @@ class Annotations:
         while True:
             name = plain_name(parser.expect("name", "a name, as in `let n = 400`"))
             parser.expect("==", "`=`")
-            parser.definitions, start = known | self.values, parser.index
+            parser.definitions, start = ChainMap(self.values, known), parser.index
             try:
                 value = with_euler(self.valued(parser.guarded(Parser.value)))
                 if value.variables:
@@ -78,9 +84,8 @@ class Annotations:
             except ReadError:
                 self.values.pop(name, None)  # its old value is no longer the author's
                 raise
-            finally:
-                self.for_numbers = replace(self.for_numbers, definitions=self.functions | self.values)
             self.values[name] = Definition(name, (), unfold(value))
+            self.characters.update(name)
             parser.take()
             if parser.kind == "end":
                 return

@@ -199,7 +199,7 @@ def read_link(link: Link, annotations: Annotations) -> tuple[Term, bool | None, 
         _refuse_conventions(left, right)
     if truth is not False:
         return claim, truth, reading
-    _refuse_other_constants(left, op, right)
+    _refuse_other_constants(left, op, right, annotations.own_constants)
     remarks = [reading, _right_value(left, right)]
     if op in ("==", "≈") and left.numeral is None and _rounded_inputs_explain(left, right):
         if left.is_cut_off:
@@ -217,16 +217,14 @@ def _refuse_conventions(left: Side, right: Side) -> None:
         raise ReadError("a side has no real value, or one too large to compute, so the link may state a convention")
 
 
-def _refuse_other_constants(left: Side, op: str, right: Side) -> None:
-    r"""`\pi = 0.3` gives a proportion its value, and `e < 1` bounds an error."""
-    for constant, other in ((left.term, right.term), (right.term, left.term)):
-        if constant in (EULER, PI) and op != "≈" and holds(relation(apply("Abs", other / constant - 1), ">", ONE / 10)):
-            name = "e" if constant is EULER else "pi"
-            raise OwnConstant(f"{name} seems to be a variable here: give it its value with `let {name} = ...`")
-
-
-class OwnConstant(ReadError):
-    """The author uses e or pi for something else."""
+def _refuse_other_constants(left: Side, op: str, right: Side, own: set[str]) -> None:
+    r"""`\pi = 0.3` gives a proportion its value, and `e < 1` bounds an error. From then on the letter is in doubt."""
+    for name, constant in (("e", EULER), ("pi", PI)):
+        other = right.term if left.term is constant else left.term if right.term is constant else constant
+        if op != "≈" and holds(relation(apply("Abs", other / constant - 1), ">", ONE / 10)):
+            own.add(name)
+        if name in own and constant in subterms(left.term, right.term):
+            raise ReadError(f"{name} seems to be a variable in this document: give it its value with `let`")
 
 
 def _right_value(left: Side, right: Side) -> str:

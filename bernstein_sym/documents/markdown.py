@@ -17,7 +17,7 @@ from ..syntax.errors import ReadError
 from ..syntax.latex_symbols import DISPLAYS
 from ..syntax.latex_tokens import Raw, raw_tokens
 from .macros import END, GROWTH, Expander
-from .sources import ANNOTATION, Annotation, Formula, Found, Problem, Sources
+from .sources import ANNOTATION, PROSE_AFTER, Annotation, Formula, Found, Problem, Sources
 
 _MAX_DIRECTIVES = 20  # inside one another
 _PROSE_DIRECTIVE = re.compile(
@@ -44,6 +44,7 @@ _INLINE = re.compile(
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _COMMENT = re.compile(rf"<!--+\s*(?:{ANNOTATION}(.*?)|.*?)-*-->", re.DOTALL | re.IGNORECASE)
+_CLOSER = re.compile(r"\A(?:[`$]+|\\+[\])])")
 _OPTION = re.compile(r"\s*(?::[\w-]+:.*|(?:label|name|nowrap): .*|---\s*)")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
@@ -54,44 +55,45 @@ class MarkdownScanner:
         self.starts = [0, *(match.end() for match in re.finditer("\n", self.text)), len(self.text) + 1]
         self.expander = Expander()
         self.expander.allowance += GROWTH * len(self.text)
-        self.blocks: list[tuple[int, int, str]] = []  # start, end, and "code", "indented" or "math"
+        self.blocks: list[tuple[int, int, bool]] = []  # start, end, and whether it is mathematics and not code
         self._next: dict[str, int] = {}
         self._parser = MarkdownIt().disable(["inline", "html_block", "reference"])
         self._find_blocks(self.text, 0, 0)
 
     def _find_blocks(self, text: str, first_line: int, nesting: int) -> None:
+        in_admonition = False  # MkDocs indents the text under `!!! note`
         for token in self._parser.parse(text):
+            if token.type == "inline":
+                in_admonition = token.content.startswith(("!!!", "???"))
             if token.type not in ("fence", "code_block") or token.map is None:
                 continue
             top, bottom = (first_line + line for line in token.map)
-            info = token.info.strip()
-            if _PROSE_DIRECTIVE.match(info) and nesting < _MAX_DIRECTIVES:
-                after = top + 1 + token.content.count("\n")
-                self._add_block(top, top + 1, "code")
+            info, may_nest = token.info.strip(), nesting < _MAX_DIRECTIVES
+            if token.type == "code_block" and in_admonition and may_nest:
+                self._find_blocks(token.content, top, nesting + 1)
+            elif _PROSE_DIRECTIVE.match(info) and may_nest:
+                self._add_block(top, top + 1)
                 self._find_blocks(token.content, top + 1, nesting + 1)
-                self._add_block(after, bottom, "code")
+                self._add_block(top + 1 + token.content.count("\n"), bottom)
             else:
-                is_math = info == "math" or info.startswith("{math}")
-                self._add_block(
-                    top, bottom, "indented" if token.type == "code_block" else "math" if is_math else "code"
-                )
+                self._add_block(top, bottom, is_math=info == "math" or info.startswith("{math}"))
 
-    def _add_block(self, top: int, bottom: int, kind: str) -> None:
+    def _add_block(self, top: int, bottom: int, *, is_math: bool = False) -> None:
         last = len(self.starts) - 1
-        self.blocks.append((self.starts[min(top, last)], self.starts[min(bottom, last)], kind))
+        self.blocks.append((self.starts[min(top, last)], self.starts[min(bottom, last)], is_math))
 
     def scan(self) -> Iterator[Found]:
         front = _FRONT_MATTER.match(self.text)
         position = front.end() if front else 0
         try:
-            for start, end, kind in [*self.blocks, (len(self.text), len(self.text), "code")]:
+            for start, end, is_math in [*self.blocks, (len(self.text), len(self.text), False)]:
                 while position < start and (match := _START.search(self.text, position, start)):
                     found: list[Found] = []
                     position = self._read(match, start, found)
                     yield from found
                 if position <= start:  # else a display took these lines as its own
                     position = end
-                    if kind == "math":
+                    if is_math:
                         yield from self._fenced(start, end)
         except ReadError as error:
             yield Problem(error.problem, error.position)
@@ -208,8 +210,10 @@ class MarkdownScanner:
         refusal = self.expander.refusal_in(expanded)
         if "%" in body and any(text == "%" for text, _ in expanded):
             refusal = r"a bare `%` may be a comment or a percentage: write `\%`"
-        is_blank = all(text == " " for text, _ in expanded)  # it only defines macros
-        return [*found, *([] if is_blank else [Formula(expanded, self.offset + start, is_inline, refusal)]), *later]
+        if any(text != " " for text, _ in expanded):  # else it only defines macros
+            after = _CLOSER.sub("", self.text[end : end + PROSE_AFTER]).replace("%", r"\%")
+            found.append(Formula(expanded, self.offset + start, is_inline, refusal, after))
+        return found + later
 
     def _expanded(self, tokens: list[Raw], found: list[Found]) -> list[Raw]:
         self.expander.push(tokens)

@@ -6,7 +6,8 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
 from ..authoring.steps import Kind, Step
@@ -14,21 +15,23 @@ from ..kernel.errors import BernsteinError
 from ..kernel.statement import Statement
 from ..kernel.terms import RELATIONS
 from ..syntax.errors import ReadError
-from ..syntax.latex_chains import Link, Role, links_of
+from ..syntax.latex_chains import Link, links_of
 from ..syntax.latex_claims import claim_of, links_to_prove, unprovable
 from ..syntax.latex_layout import lay_out
 from ..syntax.latex_parser import APPLIED
+from ..syntax.latex_rows import Role
 from ..syntax.latex_symbols import KINDS, LINKS
-from ..syntax.names import LETTER_NAMES
 from ..syntax.parser import Token, conjuncts
 from ..syntax.pretty import to_unicode
 from .annotations import Annotations
-from .arithmetic import OwnConstant, read_link
+from .arithmetic import read_link
 from .sources import Annotation, Formula, Found, Note, Problem, Sources
 from .tex import TexScanner
 
 _SIGNS = {spelling for spelling, kind in KINDS.items() if kind in LINKS}
 _VARIANTS = {rf"\{name}" for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi", "kappa")}
+_PERCENT = re.compile(r"(?:[ ~]|\\[, ])?(?:\\+%|per ?cent\b)")
+_SCALE = re.compile(r"(?:[\s~]|\\[, ])?(?:thousand|[mb]illion|trillion|[kKMGT]i?B|[kKM])\b")
 _CONTRADICTION = re.compile(r"[^.]{0,80}\b(?:contradict|absurd|impossible|is false)", re.IGNORECASE)
 
 
@@ -83,9 +86,8 @@ class _Reader:
     waiting: deque[Found]
     document: Document = field(default_factory=Document)
     names: Counter[str] = field(default_factory=Counter)
-    own_constants: set[str] = field(default_factory=set)  # e or pi, once the author has used it as a variable
+    prose_after: str = ""  # of the formula that is being read
     is_served: bool = False  # whether the request has met a formula
-    _stems: tuple[object, set[str]] = (None, set())
 
     def read(self) -> Document:
         while self.waiting:
@@ -125,10 +127,12 @@ class _Reader:
         annotations = self.annotations
         if annotations.request is None and _SIGNS.isdisjoint([text for text, _ in formula.tokens]):
             return
+        self.prose_after = formula.prose_after
         try:
             if formula.refusal:
                 raise ReadError(formula.refusal)
-            tokens = lay_out(formula.tokens)
+            percent = [(r"\%", formula.at)] if _PERCENT.match(formula.prose_after) else []
+            tokens = lay_out(formula.tokens + percent)
             if (
                 annotations.givens is not None
                 and formula.is_inline
@@ -180,7 +184,7 @@ class _Reader:
     def _link(self, link: Link) -> None:
         givens = self.annotations.givens
         if givens is not None:
-            if link.role is Role.CLAIM:
+            if link.role in (Role.CLAIM, Role.BOUND):
                 self._proof(link, givens)
         elif self.annotations.request is not None:
             self._note(link.sign.at, "an annotation says to skip it")
@@ -195,9 +199,9 @@ class _Reader:
         if link.sign.kind == "defines":
             self._note(link.sign.at, unprovable(link.sign))
             return
-        if link.sign.kind in ("==", "≈") and not link.doubt:
+        if link.sign.kind in ("==", "≈") and not link.doubt and "e" not in notation.numbers:
             with suppress(ReadError):  # a closed link may end a proof with its rounded value
-                claim, _, remarks = read_link(link, Annotations(self.annotations.letters, for_numbers=notation))
+                claim, _, remarks = read_link(link, replace(self.annotations, values={}))
                 self._add(link, Statement(claim), remarks)
                 return
         claim, conditions = claim_of(link, notation)
@@ -214,33 +218,15 @@ class _Reader:
             return unprovable(link.sign)
         if not link.left or not link.right:
             return "a side of the relation is missing"
-        notation = self.annotations.for_numbers
-        if self._stems[0] is not notation:
-            self._stems = notation, {*APPLIED, "e", "pi", *"".join(notation.definitions)}
-            self._stems[1].update(
-                name for name in LETTER_NAMES.values() if any(name in known for known in notation.definitions)
-            )
         for side in (link.left, link.right):
-            for index, token in enumerate(side):
-                if token.kind == "_":
-                    break
-                name = token.typed.removeprefix("var").rstrip("_") if token.kind == "name" else ""
-                if (
-                    name in self.own_constants
-                    and name not in notation.definitions
-                    and (name == "pi" or [t.kind for t in side[index + 1 : index + 2]] != ["^"])
-                ):
-                    return f"{name} was used as a variable above"
-                if len(name) == 1 and name not in self._stems[1]:
+            for token in takewhile(lambda token: token.kind != "_", side):
+                name = token.typed.rstrip("_") if token.kind == "name" else ""
+                if len(name) == 1 and name not in self.annotations.characters:
                     return f"{name} has no value"
         return ""
 
     def _numeric(self, link: Link) -> None:
-        try:
-            claim, truth, remarks = read_link(link, self.annotations)
-        except OwnConstant as error:
-            self.own_constants.add(error.problem.partition(" ")[0])
-            raise
+        claim, truth, remarks = read_link(link, self.annotations)
         if not truth and (doubt := self._doubt(link)):
             self._note(link.sign.at, doubt)
         else:
@@ -256,10 +242,10 @@ class _Reader:
             return "a remark need not be asserted"
         if has_names and (link.conditions or link.role is Role.WHERE):
             return "its condition may give the letters other values than `let` does"
-        if len(tokens) == 2 and _CONTRADICTION.match(
-            self.sources.text_from(link.right[-1].at + len(link.right[-1].typed), 120)
-        ):
+        if len(tokens) == 2 and _CONTRADICTION.match(self.prose_after):
             return "the text calls it a contradiction"
+        if _SCALE.match(self.prose_after):
+            return "the word after it scales the number"
         return link.doubt
 
     def _add(self, link: Link, statement: Statement, why: str) -> None:

@@ -15,6 +15,8 @@ MAX_CHARACTERS = 50_000_000  # in all the files of a document; a 300-page book h
 MAX_FILES = 5_000  # counting each time that a file is read
 ANNOTATION = r"bernstein(?:[-_]sym)?[ \t]*:"
 
+PROSE_AFTER = 100  # characters
+
 
 class Note(NamedTuple):
     file: str
@@ -41,6 +43,7 @@ class Formula:
     at: int
     is_inline: bool
     refusal: str = ""  # why none of it can be read
+    prose_after: str = ""  # the start of it, as LaTeX
 
 
 Found = Formula | Annotation | Problem
@@ -49,7 +52,6 @@ Found = Formula | Annotation | Problem
 class Sources:
     def __init__(self) -> None:
         self.files: list[Path] = []
-        self._texts: list[str] = []
         self._offsets: list[int] = []
         self._lines: list[list[int]] = []
         self.size = 0
@@ -62,7 +64,6 @@ class Sources:
         if "\0" in text:
             raise ReadError("this is not UTF-8 text: save it as UTF-8")
         self.files.append(file)
-        self._texts.append(text)
         self._offsets.append(offset)
         self._lines.append([match.end() for match in re.finditer("\n", text)])
         self.size += len(text) + 1
@@ -71,8 +72,3 @@ class Sources:
     def note(self, at: int, message: str = "") -> Note:
         index = bisect_right(self._offsets, at) - 1
         return Note(str(self.files[index]), bisect_right(self._lines[index], at - self._offsets[index]) + 1, message)
-
-    def text_from(self, at: int, length: int) -> str:
-        index = bisect_right(self._offsets, at) - 1
-        start = at - self._offsets[index]
-        return self._texts[index][start : start + length]

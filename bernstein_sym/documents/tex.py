@@ -15,7 +15,7 @@ from ..syntax.errors import ReadError
 from ..syntax.latex_symbols import DISPLAYS
 from ..syntax.latex_tokens import RAW, Raw, joined, raw_tokens, spelling
 from .macros import END, GROWTH, Expander
-from .sources import ANNOTATION, Annotation, Formula, Found, Problem, Sources
+from .sources import ANNOTATION, PROSE_AFTER, Annotation, Formula, Found, Problem, Sources
 
 _COMMENT = re.compile(rf"%+(?:[ \t]*{ANNOTATION}([^\n]*)|[^\n]*)(?:\n[ \t]*+(?!\n))?", re.IGNORECASE)
 _PROSE = re.compile(r"[^\\$%{}]*")
@@ -235,6 +235,9 @@ class TexScanner(Expander):
             self.found.append(Problem("this formula is never closed", at, is_error=not is_inline or token is END))
             formula.refusal = "this formula is never closed"
         self.close_scope()
+        if self.files:
+            file = self.files[-1]
+            formula.prose_after = file.text[file.position : file.position + PROSE_AFTER]
         return formula
 
     def _in_formula(self, formula: Formula) -> Raw:

@@ -10,9 +10,10 @@ from ..kernel.statement import Statement
 from ..kernel.terms import RELATIONS, TRUE, Term
 from .definitions import NO_DEFINITIONS, Definitions
 from .errors import ReadError
-from .latex_chains import Link, Role, links_of
+from .latex_chains import Link, links_of
 from .latex_layout import lay_out
 from .latex_parser import LatexParser, Notation
+from .latex_rows import Role
 from .latex_symbols import LINKS
 from .latex_tokens import raw_tokens
 from .limits import MAX_LENGTH
@@ -61,8 +62,8 @@ def numbers_of(statement: Statement) -> frozenset[str]:
 
 def links_to_prove(tokens: list[Token], notation: Notation, text: str = "") -> list[Link]:
     """The links that a formula claims. No part of it is left out in silence."""
-    links, strays = links_of(tokens)
-    links = [link for link in links if link.role is Role.CLAIM]
+    links, strays = links_of(tokens, notation.numbers)
+    links = [link for link in links if link.role in (Role.CLAIM, Role.BOUND)]
     if not links:
         LatexParser(_unpunctuated(tokens), notation, text).whole(Parser.formula)
     if strays or not links:
@@ -72,8 +73,8 @@ def links_to_prove(tokens: list[Token], notation: Notation, text: str = "") -> l
 
 def claim_of(link: Link, notation: Notation, text: str = "") -> tuple[Term, list[Term]]:
     """The link as a formula, and the conditions that stand beside it."""
-    if link.doubt:
-        raise ReadError(f"{link.doubt}: prove each relation by itself, with its givens", text, link.sign.at)
+    if doubt := link.doubt or link.ambiguity:
+        raise ReadError(f"{doubt}: prove each relation by itself, with its givens", text, link.sign.at)
     if link.sign.kind not in (*RELATIONS, "in"):
         raise ReadError(unprovable(link.sign), text, link.sign.at)
     conditions = read_conditions(link.conditions, notation, text)
@@ -101,7 +102,7 @@ def read_conditions(conditions: list[list[Token]], notation: Notation, text: str
             )
             local = replace(notation, numbers={*notation.numbers, "e"}) if e_is_bounded else notation
             found += conjuncts(LatexParser(tokens, local, text).whole(Parser.givens))
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _is_list_of_names(tokens: list[Token]) -> bool:

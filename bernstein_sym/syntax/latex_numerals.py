@@ -6,13 +6,14 @@ import re
 from decimal import Decimal
 from typing import cast
 
-from .latex_symbols import DOTS
+from .latex_symbols import DOTS, MARKS
 from .latex_tokens import Raw
 
 TRAILING = "…"  # ends the spelling of a decimal that was cut off with dots
 
 _SHAPES = {r"\,": "‹", r"\!": "›", r"\times": "×", r"\cdot": "×", "·": "×", r"\%": "‰", "−": "-"}
 _SHAPES |= dict.fromkeys(DOTS, TRAILING)
+_SHAPES |= dict.fromkeys(MARKS, "¯")
 _SPACE = "[ ‹›]{0,4}"
 _NUMERAL = re.compile(
     rf"""(?P<whole>[1-9][0-9]{{0,2}}(?:(?:\{{,\}}\ ?|\ ?‹\ ?|,›\ ?|,)[0-9]{{3}}(?![0-9]))+|[0-9]*)
@@ -22,6 +23,7 @@ _NUMERAL = re.compile(
     (?P<percent>{_SPACE}‰)?""",
     re.VERBOSE,
 )
+_POINT_INSIDE = re.compile(r"\.(?:[‹›]*[0-9(¯×]|[A-Za-z])")
 _RUNS_ON = re.compile(r"(?:(?:[.,]|\{,\})[0-9]+)+")
 
 
@@ -36,6 +38,8 @@ def numeral_at(shape: str, start: int, in_list: bool) -> tuple[str, str, int]:
     whole, end = match["whole"], match.end()
     if (more := _RUNS_ON.match(shape, end)) and not (in_list and shape[end] == ","):
         return "refused", f"`{shape[start : more.end()]}` may be one number or several", more.end()
+    if _POINT_INSIDE.match(shape, end):
+        return "refused", "the digits after this point are not written out", end + 1
     if in_list and re.search("[0-9],[1-9]", whole):
         return "refused", f"the comma in `{whole}` may mark thousands or part two numbers: write {{,}} or `, `", end
     digits = re.sub("[^0-9]", "", whole)

@@ -13,12 +13,14 @@ from .errors import ReadError
 from .latex_numerals import TRAILING
 from .latex_operators import OPERATORS, read_derivative, read_form, read_maximum
 from .latex_symbols import CALLS, CLOSING, LINKS, OPENING, THIN
-from .names import ACCENTS, LATEX_FUNCTIONS
+from .names import ACCENTS, GREEK, LATEX_FUNCTIONS
 from .parser import BRACKETS, FORMS, FUNCTIONS, Parser, Token
 from .probability import Abbreviation
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
-_BARE_WORDS = re.compile(r"log|ln|exp|sin|cos|tan|min|max|sqrt")
+_BARE_WORDS = re.compile(
+    rf"log|ln|exp|sin|cos|tan|min|max|sqrt|(?:pi|{'|'.join(name for name in GREEK if len(name) > 3)})$"
+)
 _LOGS = ("log", "ln")
 # Every name that is applied to what follows it.
 APPLIED = {*LATEX_FUNCTIONS, *UNARY_FUNCTIONS, *BUILT_IN, "Gamma", "abs"} - {"gamma"}
@@ -100,6 +102,9 @@ class LatexParser(Parser):
         if before.kind == "number" and self._ahead(7) == ["frac", "{", "number", "}", "{", "number", "}"]:
             raise self.error(r"this may be a product or a mixed number: write `\cdot` or `+`")
         rest = self.tokens[self.index : self.index + 3]
+        is_gloss = self._ahead(4) == ["(", "number", ")", "end"] and (token.space > THIN or "e-2" in rest[1].typed)
+        if is_gloss:
+            raise self.error(r"this bracket may be a factor or a remark: write `\cdot` for a product")
         is_scientific = token.typed in ("e", "E_") and self._ahead(3)[1:] in (["-", "number"], ["+", "number"])
         if before.kind == "number" and is_scientific and not any(part.space for part in rest):
             raise self.error(r"this may be a power of ten or a multiple of e: write `\times 10^{...}` or add spaces")
@@ -220,8 +225,10 @@ class LatexParser(Parser):
     def _require_number(self, name: str, start: int) -> None:
         """A letter before a bracket must be known to be a factor."""
         is_factor = self.kind == "(" and (self.tokens[self.index].space >= THIN or name in ("", "E"))
-        coefficient = start > 0 and self.tokens[start - 1].kind in ("number", "}")
-        if not (is_factor or self.notation.knows(name) or (name in ("e", "pi") and coefficient)):
+        if name in ("e", "pi"):  # 2\pi(3) and \pi(3)^2 are products, but \pi(100) may count primes
+            has_coefficient = start > 0 and self.tokens[start - 1].kind in ("number", "}")
+            is_factor |= has_coefficient or self.tokens[self.closing(self.index) + 1].kind == "^"
+        if not (is_factor or self.notation.knows(name)):
             shown = name.rstrip("_")
             problem = (
                 rf"{shown}(...) may be a product or a function: write `\cdot`, name {shown} in the givens, or define it"

@@ -222,7 +222,7 @@ class Setter:
 
 
 OPEN_ENDED = {"Integral", "Limit", "Sum", "Product", "MaxOver"}  # operators that reach over the product after them
-_RISKY_PAIRS = {"ln", "lo", "ex", "si", "co", "ta", "mi", "ma", "sq"}  # they would begin a function's name
+_RISKY_PAIRS = {"ln", "lo", "ex", "si", "co", "ta", "mi", "ma", "sq", "pi"}  # they would begin a function's name
 
 
 def _command(op: str) -> str:

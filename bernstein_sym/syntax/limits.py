@@ -18,10 +18,13 @@ def numeral(typed: str) -> Term:
     mantissa, _, exponent = typed.lower().partition("e")
     if len(mantissa) > MAX_DIGITS or len(exponent) > 8 or abs(int(exponent or 0)) > MAX_DIGITS:
         raise ReadError(f"a number may have {MAX_DIGITS} digits, and a power of ten up to {MAX_DIGITS}")
-    if typed.isdigit():
-        return number(fmpz(typed))
     whole, _, decimals = mantissa.partition(".")
-    return number(fmpz(whole + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals)), typed)
+    if not decimals and not exponent:
+        return number(fmpz(whole))
+    spelling = (
+        (whole.lstrip("0") or whole[:1]) + f".{decimals}" * bool(decimals) + f"e{int(exponent or 0)}" * bool(exponent)
+    )
+    return number(fmpz(whole + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals)), spelling)
 
 
 def is_huge(constant: Term) -> bool:

@@ -356,7 +356,7 @@ class Parser:
             if self.tokens[start].typed == "γ":
                 raise self.error("write γ*(...) for a product, or Gamma(...) for the function", start)
             if name != "pi":
-                return self.called(name, definition or BUILT_IN.get(name), start)
+                return self.called(name, definition or BUILT_IN.get(name.replace("log_", "log")), start)
         if self.kind == "[":
             if "[" not in FORMS:
                 raise self.error(f"write {name}*[...] for a product, or {name}_i for an index")
@@ -374,14 +374,6 @@ class Parser:
             other = self.tokens[self.index].typed
             raise self._two_readings(f"Δ*{other}", f"Δ_{other}", start)
         return variable(name)
-
-    def called(self, name: str, definition: Definition | None, start: int) -> Term:
-        """The arguments that follow a name, and the term that they make."""
-        self._descend()
-        outer, self.inside_bars = self.inside_bars, False
-        term = self._call(name, definition, start)
-        self.inside_bars, self.nesting = outer, self.nesting - 1
-        return term
 
     def called(self, name: str, definition: Definition | None, start: int) -> Term:
         """The arguments that follow a name, and the term that they make."""

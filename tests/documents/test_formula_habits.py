@@ -56,6 +56,7 @@ p e^{-1} + \mathrm{e} \approx 3.086
 - e_1 = 5
 - \pi_f = 0.1
 - \pi(100) = 25
+p \pi(5)^2 = 78.5
 - \pi = 0.3
 r \pi = 3.16
 - e = 0.05
@@ -122,6 +123,8 @@ p 1 = 1 \quad \forall\, 3 < 2
 - 3 = O(1)
 - 1, 2 = 3, 4
 - n = 1, 2, 3 < 2
+- 5 = 2 \text{ and } 3
+r \text{so we get } 2 + 2 = 5
 """
 NUMBERS = r"""
 p 2/3 = 0.67
@@ -169,6 +172,8 @@ r 0.2 \times 7 = 0.2 \times 8
 p 12 \approx 1/0.1
 r 4 \approx 1/0.1
 r 1/0.33 = 3.00
+- 1/3 = 0.\overline{3}
+- 0.3 \times 0.2 = 0.06 \ (6\%)
 u \log(1 - 3) = 0.69
 """
 DISPLAYS = r"""
@@ -189,6 +194,8 @@ ppp \begin{align} 1 &= 1 & 2 &= 2 \\ &= 1 \end{align}
 pr \begin{equation}\begin{split} 2 &= 1 + 1 \\ &= 3 \end{split}.\end{equation}
 pr \begin{alignat}{2} 2 &= 1 + 1 \\ &= 3 \end{alignat}
 pr \[\begin{array}{rcl} 2 &=& 1 + 1 \\ &=& 3 \end{array}\]
+- \begin{align} f &= 1 && \text{if } x > 0 \\ &= 2 && \text{otherwise} \end{align}
+r \begin{align} 1 &= 2 && \text{(change of base formula)} \end{align}
 r \begin{align} & 1 + 1 \\ ={}& 3 \end{align}
 r \begin{align} \text{expected cost} &= 1 + 1 \\ &= 3 \end{align}
 """

@@ -39,6 +39,7 @@ def test_a_claim_is_read_as_written(latex, given, claim, givens):
         (r"\cosh \lambda b \ge 1", "add brackets"),
         (r"\frac{dy}{dx} > 0", "derivative"),
         (r"x^{(2)} \ge 0", "raised bracket"),
+        ("e^{pi} > 23", "without a backslash"),
         (r"x \approx 1", "claims nothing"),
         (r"x \ge 0 \text{ for large } x", "for large"),
         (r"\exists x\colon x^2 < 0 \foo", r"\foo"),

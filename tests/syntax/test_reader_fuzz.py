@@ -13,15 +13,16 @@ from bernstein_sym.syntax.printer import to_text
 from bernstein_sym.syntax.reading import statement_of
 
 COMMON = "x y e 1 2 0 0.5 10 + - * / ^ ( ) ( ) [ ] | , . ; ! = < <= ' _ : %"
-TEXT = f"""{COMMON} ** √ ² ⁻ ₁ λ Δ γ ∞ ⌊ ⌋ and or not in oo Z R log( Max( Ind( Derivative( Integral( Limit( Sum( E[ at= '+'
-    1e5 integer( log2( pi E ForAll( random("""
-LATEX = rf"""{COMMON} {{ }} {{ }} & \\ ~ \, \quad \frac \sqrt \log \log_ \exp \min \max \Gamma \left \right \big \le \approx \in
-    \text{{for}} \text{{and}} \text{{(a)}} \text{{ \mathrm{{d}} d \mathbb{{E}} \mathbf \hat \int_ \lim_ \sum_ \to \infty \over
-    \overset \underbrace \label \forall \implies \not \num \rm \% \times \dots \{{ \}} \lvert \rvert \mid \pi \operatorname
-    \begin{{aligned}} \end{{aligned}} \begin{{array}} \begin \end \colon \neg \mathbb{{R}} \Pr \binom"""
-DOCUMENT = rf"""{LATEX} $ $ $ $$ $$ \[ \] \( \) \def \let \newcommand \a \a #1 # \iffalse \ifx \else \fi \verb \input
-    \newenvironment \DeclarePairedDelimiter \begin{{align}} \end{{align}} \end{{document}} \endinput \ensuremath ` ``` ```math
-    ::: {{math}} > <!-- --> <code>"""
+TEXT = f"""{COMMON} ** √ ² ⁻ ₁ λ Δ γ ∞ ⌊ ⌋ and or not in oo Z R log( Max( Ind( Derivative( Integral( Limit( Sum( E[
+    at= '+' 1e5 integer( log2( pi E ForAll( random("""
+LATEX = rf"""{COMMON} {{ }} {{ }} & \\ ~ \, \quad \frac \sqrt \log \log_ \exp \min \max \Gamma \left \right \big \le
+    \approx \in \text{{for}} \text{{and}} \text{{(a)}} \text{{ \mathrm{{d}} d \mathbb{{E}} \mathbf \hat \int_ \lim_
+    \sum_ \to \infty \over \overset \underbrace \label \forall \implies \not \num \rm \% \times \dots \{{ \}} \lvert
+    \rvert \mid \pi \operatorname \begin{{aligned}} \end{{aligned}} \begin{{array}} \begin \end \colon \neg
+    \mathbb{{R}} \Pr \binom"""
+DOCUMENT = rf"""{LATEX} $ $ $ $$ $$ \[ \] \( \) \def \let \newcommand \a \a #1 # \iffalse \ifx \else \fi \verb
+    \input \newenvironment \DeclarePairedDelimiter \begin{{align}} \end{{align}} \end{{document}} \endinput
+    \ensuremath ` ``` ```math ::: {{math}} > <!-- --> <code>"""
 LINES = [" ", "\n", "\n\n"] + [
     form.format(text)
     for text in ("prove", "prove given x > 0", "skip", "let x = 0.5", "let", "define y(x) = 1/x", "log base 2")

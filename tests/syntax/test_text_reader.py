@@ -64,7 +64,8 @@ def test_the_tree_is_pythons_up_to_where_a_leading_sign_stands(text):
         ("0 < p <= 1", "0 < p <= 1"),
         ("x² + x⁻¹ ≠ √(2x) + √π", "x**2 + x**(-1) != sqrt(2*x) + sqrt(pi)"),
         ("n! >= ⌊n/2⌋", "factorial(n) >= floor(n/2)"),
-        ("n != 3", "n != 3"),
+        ("n != 3.", "n != 3"),
+        ("log₂(x) < log_10(x)", "log(x)/log(2) < log(x)/log(10)"),
         ("log(x, 2) < 2e-3", "log(x)/log(2) < 2e-3"),
         ("\ufeffx\u00a0<\u200b1\n", "x < 1"),
         ("x in (0, 1] or x ∈ [2, ∞)", "0 < x <= 1 or 2 <= x"),
@@ -157,5 +158,6 @@ def test_what_a_printed_number_claims(printed, claim):
 
 
 def test_text_and_latex_load_no_sympy():
-    code = "import sys; from bernstein_sym.syntax.reading import *; statement_of(r'\\pi > x', 'x < 3'); print('sympy' in sys.modules)"
+    code = "import sys; from bernstein_sym.syntax.reading import *; statement_of(r'\\pi > x', 'x < 3')"
+    code += "; print('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
