@@ -8,7 +8,7 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from .balls import MAX_PRECISION, enclosure, precision, signs_of_ball
-from .errors import require
+from .errors import TooLarge, require
 from .facts import Sequent, rule
 from .taylor import Box, Ranges
 from .terms import RELATIONS, Term, difference, negation, ordered
@@ -41,7 +41,8 @@ def enclose(goal: Term, givens: Sequence[Term], bits: int, order: int, budget: i
     with precision(bits, order + 1):
         while pieces:
             budget -= 1
-            require(budget >= 0, "enclose: the budget of boxes is spent")
+            if budget < 0:
+                raise TooLarge("enclose: the budget of boxes is spent")
             box = pieces.pop()
             ranges = Ranges(box, order)
             if _holds(goal, ranges.plain) or any(_holds(failure, ranges.plain) for failure in failures):
@@ -95,7 +96,7 @@ def _worst_face(box: Box, ranges: Ranges, goal: Term, cuts: Sequence[Term]) -> B
 def _to_halve(box: Box, whole: Box, ranges: Ranges, relations: Sequence[Term], bits: int) -> Term:
     """The variable that blurs the relations most, or failing that the one that has been halved least."""
     shares = {x: (high - low) / (whole[x][1] - whole[x][0]) for x, (low, high) in box.items() if low < high}
-    require(shares and min(shares.values()) * 2**bits > 1, "enclose: the relation is too close to call")
+    require(shares and min(shares.values()) * 2 ** (bits // 2) > 1, "enclose: the relation is too close to call")
     scores = dict.fromkeys(shares, arb(0))
     for term in map(_difference, relations) if len(shares) > 1 else ():
         slopes = {x: ranges.slope(term, x) for x in shares if x.name in term.variables}

@@ -72,6 +72,10 @@ def at_once(goal: Goal) -> Fact | None:
     return attempt(_attempt(goal, SHORT_WORK)) if several and _is_algebraic(goal) else None
 
 
+def briefly(context: Context, formula: Term) -> Fact | None:
+    return attempt(_by_algebra, context, formula, list(context.facts.values()), SHORT_WORK)
+
+
 def contradiction(context: Context, fuel: int) -> Fact | None:
     """FALSE, if the givens contradict one another by algebra."""
     return attempt(_by_algebra, context, FALSE, list(context.facts.values()), _work_for(fuel)) if context.facts else None

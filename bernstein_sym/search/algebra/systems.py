@@ -48,7 +48,7 @@ class System:
         self.highs: dict[int, Bound] = {}
         self.others: list[Known] = []
         self.refutation: Refutation | None = None
-        self._expansions = 0
+        self._expansions = MAX_EXPANSIONS
 
     def changed(self, dropped: Sequence[Known] = (), added: Iterable[Known] = ()) -> System:
         system = System(self.space)
@@ -88,7 +88,7 @@ class System:
         return self.point(0)
 
     def learn(self, known: Known) -> None:
-        self.space.work += 1
+        self.space.spend(1 + len(known.polynomial) // 8)
         if self.refutation or known.signs == ANY_SIGN or self._decides(known, whole := self._glance(known.polynomial)):
             return
         content, factors = self.space.factors(known.polynomial)
@@ -162,6 +162,7 @@ class System:
     def _glance(self, polynomial: Polynomial) -> Known:
         """The sign that the bounds alone give."""
         if not polynomial.is_constant():
+            self.space.work += (MAX_EXPANSIONS - self._expansions) // 4  # what the last glance took
             self._expansions = MAX_EXPANSIONS
             if polynomial(*self._inside) > 0:
                 return self._not_negative(polynomial) or self.space.free(polynomial)

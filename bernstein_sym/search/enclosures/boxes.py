@@ -9,21 +9,24 @@ from math import inf
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ...kernel.balls import signs_of_ball
 from ...kernel.enclose import MAX_BOXES, enclose
+from ...kernel.errors import InvalidCertificate, TooLarge
 from ...kernel.facts import Fact
 from ...kernel.functions import HALF
 from ...kernel.logic import congruence, remark
 from ...kernel.normal import normal
 from ...kernel.taylor import Ranges
-from ...kernel.terms import NULL, RELATIONS, Term, difference, relation, subterms, transform
+from ...kernel.terms import NULL, RELATIONS, Term, difference, number, relation, subterms, transform
+from .. import polynomials
 from ..algebra.known import either
 from ..effort import ROUTINE, attempt
-from ..forms import binomial_in, is_polynomial
+from ..forms import binomial_in, degree, is_polynomial
 from ..goal import Attempt, Goal
 from .regions import Box, box_around, corners_of
+from ..numbers import simplest_between
 from ..signs import plus, shape_of
 
 if TYPE_CHECKING:
@@ -32,13 +35,18 @@ if TYPE_CHECKING:
 # Work is counted in operations on balls or series, of which a second holds at least this many.
 WORK_PER_SECOND = 150_000
 LITTLE_WORK = 1_500
-BITS = 160
-MAX_CORNERS = 16
+BITS = 128
+MAX_CORNERS, MAX_IMPLIED = 16, 1000
 _SPENT: WeakKeyDictionary[Context, dict[Term, float]] = WeakKeyDictionary()  # the work that did not suffice
 
 
 def work_for(fuel: int) -> int:
     return LITTLE_WORK * max(fuel - 3, 4) ** 2 // 8
+
+
+def ample_work(fuel: int) -> int:
+    """For a goal that boxes are expected to finish."""
+    return 16 * work_for(fuel)
 
 
 def _cuts(context: Context, names: frozenset[str]) -> list[Term]:
@@ -50,6 +58,22 @@ def _cuts(context: Context, names: frozenset[str]) -> list[Term]:
         if term.variables <= names and fact.claim.op != "!=" and not (is_polynomial(form) and degrees == [1]):
             cuts.append(fact.claim)
     return cuts
+
+
+def implied_end(context: Context, x: Term, lower: bool) -> fmpq | None:
+    """A bound that a nonlinear polynomial given implies: guessed from the samples, and shown by algebra."""
+    tied = [normal(term) for term in context.facts if x.name in term.variables]
+    if not any(is_polynomial(form) and degree(form, x) > 1 for form in tied):
+        return None
+    side = -1 if lower else 1
+    farthest = max((side * value.mid() for value in context.cloud.values(x)), default=arb(0.95))
+    for slack in (0.1, 1, 20) if abs(farthest) < MAX_IMPLIED else ():
+        end = side * simplest_between(farthest, farthest + slack * (abs(farthest) + 1))
+        bound = relation(x, ">=" if lower else "<=", number(end))
+        if fact := context.shown.get(bound) or polynomials.briefly(context, bound):
+            context.shown[bound] = fact
+            return end
+    return None
 
 
 def has_room(formula: Term, box: Box, cuts: Sequence[Term] = ()) -> bool:
@@ -67,7 +91,7 @@ def has_room(formula: Term, box: Box, cuts: Sequence[Term] = ()) -> bool:
 def enclosed(context: Context, formula: Term, box: Box, cuts: Sequence[Term], work: int) -> Fact:
     """A relation on a box, with the corners and cuts as its givens."""
     size = sum(1 for _ in subterms(formula, *cuts)) + 10
-    work = min(work, int(context.deadline.remaining * WORK_PER_SECOND))
+    work = min(work, int(context.deadline.remaining * WORK_PER_SECOND / 2))
     budget = min(max(work // (size * len(box) or 1), 8), MAX_BOXES)
     order = 1 if len(box) > 1 else 8 if work <= 4 * LITTLE_WORK else 16
     corners = corners_of(box)
@@ -97,26 +121,33 @@ def _on_branch(context: Context, formula: Term, box: Box, cuts: list[Term], work
 
 def on_region(context: Context, formula: Term, work: int) -> Fact | None:
     spent = _SPENT.setdefault(context, {})
-    if 3 * spent.get(formula, 0) > work or formula.op == "==":
+    if 2 * spent.get(formula, 0) > work or formula.op == "==":
         return None
-    box = box_around(context, formula.variables, thorough=work > LITTLE_WORK)
+    box = box_around(context, formula.variables, implied_end if work > LITTLE_WORK else None)
     cuts = _cuts(context, formula.variables) if box else []
-    if not box or not has_room(formula, box, cuts):
-        spent[formula] = inf if box else work
-        return None
-    fact = None
-    if not cuts or has_room(formula, box):
-        fact = attempt(enclosed, context, formula, box, [], work // (1 + len(cuts)))
-    if cuts and not fact:
-        fact = attempt(_on_branches, context, formula, box, cuts, work)
-    spent[formula] = 0 if fact else work
-    return context.close(fact) if fact else None
+    plans = []
+    if box and has_room(formula, box):
+        plans.append(partial(enclosed, context, formula, box, [], work // 4 if cuts else work))
+    if box and cuts and has_room(formula, box, cuts):
+        plans.append(partial(_on_branches, context, formula, box, cuts, work))
+    insufficient = inf if box or work > LITTLE_WORK else work
+    for plan in plans:
+        try:
+            return context.close(plan())
+        except TooLarge:
+            insufficient = work
+        except InvalidCertificate:
+            continue
+    spent[formula] = insufficient
+    return None
 
 
 def as_written(context: Context, formula: Term, fuel: int) -> Fact | None:
-    """Show a relation without simplifying it. This returns at once if it is tight or its region unbounded."""
-    suitable = formula.op in RELATIONS and formula.variables
-    return attempt(on_region, context, formula, work_for(fuel)) if suitable else None
+    """Show a relation without simplifying it, with more work at each call. It returns at once if that is hopeless."""
+    spent = _SPENT.get(context, {}).get(formula, 0)
+    if formula.op not in RELATIONS or not formula.variables or spent == inf:
+        return None
+    return attempt(on_region, context, formula, max(ample_work(fuel), 3 * int(spent)))
 
 
 def by_few_boxes(goal: Goal) -> Iterator[Attempt]:

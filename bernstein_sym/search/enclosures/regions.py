@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
 from flint import arb, fmpq
 
 from ...kernel.balls import enclosure
-from ...kernel.normal import normal
 from ...kernel.ratio import Ratio
 from ...kernel.terms import Term, number, relation, variable
 
-from ..forms import is_polynomial, summands
+from ..forms import summands
 from ..numbers import exact, simplest_between
 
 if TYPE_CHECKING:
     from ..context import Context
 
 Box: TypeAlias = dict[Term, tuple[fmpq, fmpq]]
+Finder: TypeAlias = Callable[["Context", Term, bool], fmpq | None]
 MARGIN = fmpq(1, 10**12)
-MAX_CHAIN, MAX_IMPLIED = 5, 1000
+MAX_CHAIN = 5
 
 
 def outward(ball: arb, lower: bool, margin: fmpq = MARGIN) -> fmpq | None:
@@ -62,29 +62,14 @@ def _extreme(context: Context, value: Ratio, lower: bool, avoid: frozenset[str])
     return extreme
 
 
-def _implied_end(context: Context, x: Term, lower: bool) -> fmpq | None:
-    """A bound that a nonlinear given implies: guessed from the samples, and shown."""
-    tied = [normal(term) for term in context.facts if x.name in term.variables]
-    if all(is_polynomial(form) and form.top.total_degree() == 1 for form in tied):
-        return None
-    side = -1 if lower else 1
-    farthest = max((side * value.mid() for value in context.cloud.values(x)), default=arb(0.5))
-    if not abs(farthest) < MAX_IMPLIED:
-        return None
-    for slack in (0.05, 0.5, 8):
-        end = side * simplest_between(farthest, farthest + slack * (abs(farthest) + 1))
-        if context.aside(relation(x, ">=" if lower else "<=", number(end))):
-            return end
-    return None
-
-
-def box_around(context: Context, names: Iterable[str], *, thorough: bool = False) -> Box | None:
+def box_around(context: Context, names: Iterable[str], otherwise: Finder | None = None) -> Box | None:
+    """`otherwise` is asked for a bound that is not plain to see."""
     box = {}
     for x in map(variable, sorted(names)):
         ends = []
         for lower in (True, False):
             end = end_of(context, x, lower)
-            end = _implied_end(context, x, lower) if end is None and thorough else end
+            end = otherwise(context, x, lower) if end is None and otherwise else end
             if end is None:
                 return None
             ends.append(end)

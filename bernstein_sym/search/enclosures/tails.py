@@ -57,7 +57,8 @@ def _tails(goal: Goal, x: Term) -> Iterator[Tail]:
     for lower, side in ((False, 1), (True, -1)):
         end, other = ends.get(lower), ends.get(not lower)
         if end is None:
-            yield Tail(x, side, None, arb(0) if other is None else other)
+            if end_of(goal.context, x, lower) is None:
+                yield Tail(x, side, None, arb(0) if other is None else other)
         elif not all(enclosure(a, {x: end}).is_finite() for a in goal.ratio.atoms if a.variables == x.variables):
             yield Tail(x, side, end, end - side if other is None else other)
 
@@ -99,17 +100,21 @@ def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
         for wave, u in names.items()
         if wave.op == "sin" and (cosine := Term("cos", wave.args)) in names
     ]
-    for start in STARTS if tail.end is None else STARTS[1:]:
+
+    def from_start(start: int) -> Fact | None:
         with precision(BITS):
             ranges = {u: _range(tail.values(term, start)) for u, term in quotients.items()}
         box = {**others, **dict.fromkeys(meanings, (fmpq(-1), fmpq(1))), **{u: r for u, r in ranges.items() if r}}
-        general = _on_box(goal, formula, box, circles) if all(ranges.values()) else None
-        if general:
+        return _on_box(goal, formula, box, circles) if all(ranges.values()) else None
+
+    for start in STARTS[tail.end is not None :] if from_start(STARTS[-1]) else ():
+        if general := from_start(start):
             edge = simplest_between(tail.point(start), tail.point(start + 0.1))
             region = relation(x, ">=" if tail.side > 0 else "<=", number(edge))
-            there, meanings = context.given(region), {**meanings, **quotients}
+            ends = [bound.formula(x) for bound in context.bounds(x) if not bound.value.term.variables]
+            there, meanings = context.only([region, *ends]), {**meanings, **quotients}
             fact = instantiate(general, list(meanings), list(meanings.values()))
-            fact = cut(fact, [there.need(bound, goal.fuel) for bound in ordered(fact.givens - there.givens)])
+            fact = cut(fact, [there.need(bound, goal.fuel) for bound in ordered(fact.givens) if x.name in bound.variables])
             scale = there.need(relation(dominant.term, ">", 0), goal.fuel)
             fact = remark(there.claimed(goal.formula, times(shape_of(scale), shape_of(fact))), "dominant term", [dominant.term, region])
             return beyond(goal, fact, region)
@@ -126,7 +131,7 @@ def _on_box(goal: Goal, formula: Term, box: Box, circles: list[Term]) -> Fact | 
 
 def by_dominant_term(goal: Goal) -> Iterator[Attempt]:
     for x in goal.variables if not is_polynomial(goal.ratio) else ():
-        others = box_around(goal.context, goal.ratio.term.variables - x.variables, thorough=True)
+        others = box_around(goal.context, goal.ratio.term.variables - x.variables, boxes.implied_end)
         for tail in _tails(goal, x) if others is not None else ():
             yield partial(_by_dominance, goal, tail, others)
 
@@ -154,11 +159,12 @@ def _is_tangled(goal: Goal) -> bool:
     moving = [atom for atom in goal.ratio.atoms if atom.variables]
     waves = [atom for atom in moving if atom.op in ("sin", "cos")]
     lasting = [atom for atom in moving if atom.op == "exp"]
-    return bool(waves) and (bool(lasting) or len(goal.ratio.top) > SHORT_SUM) or len(lasting) > 2
+    curved = [atom for atom in waves + lasting if not is_polynomial(normal(atom.args[0]))]
+    return len(lasting) > 2 or len(curved) > 1 or bool(waves and (lasting or len(goal.ratio.top) > SHORT_SUM))
 
 
 def _by_ends(goal: Goal) -> Iterator[Attempt]:
-    for method in (by_taylor, by_dominant_term, by_reciprocal):
+    for method in (by_taylor, by_reciprocal, by_dominant_term):
         yield from method(goal)
 
 

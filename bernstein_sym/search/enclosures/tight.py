@@ -60,50 +60,54 @@ def _reaches(goal: Goal, x: Term, point: Term, side: int, order: int) -> Iterato
             yield None if whole is not None and not halvings else simplest_between(start + step * 0.8, start + step)
 
 
-def _near(goal: Goal, x: Term, point: Term, side: int, order: int, far: Term) -> Fact:
-    """The goal between the point and `far`, which bounds x on the other side. Its givens are those bounds."""
-    context, inward = goal.context, ">" if side > 0 else "<"
-    bodies = [goal.ratio.term]
+def _derivatives(goal: Goal, x: Term, point: Term, side: int, order: int) -> tuple[list[Term], list[Fact]]:
+    """The derivatives towards one side, and that all but the last vanish at the point."""
+    context, bodies, starts = goal.context.only([]), [goal.ratio.term], []
     for _ in range(order):
+        starts.append(context.need(relation(substitute(bodies[-1], {x.name: point}), "==", 0), ROUTINE))
         slope = derivative(bodies[-1], x.name)
         bodies.append((slope if side > 0 else -slope).term)
         if bodies[-1].size > MAX_SIZE:
             raise Stuck("the derivatives grow too large")
-        context.deadline.check()
+    return bodies, starts
+
+
+def _near(goal: Goal, x: Term, point: Term, side: int, far: Term, bodies: list[Term], starts: list[Fact]) -> Fact:
+    """The goal between the point and `far`, which bounds x on the other side. Its givens are those bounds."""
+    context, inward = goal.context, ">" if side > 0 else "<"
     closed = context.only([relation(x, inward + "=", point), far])
     inside = context.only([relation(x, inward, point), far]) if goal.strict else closed
-    fact = boxes.on_region(closed, relation(bodies[-1], goal.op, 0), boxes.work_for(goal.fuel))
+    fact = boxes.on_region(closed, relation(bodies[-1], goal.op, 0), boxes.ample_work(goal.fuel))
     if not fact:
         raise Stuck("the last derivative is not enclosed")
     op = goal.op if side > 0 else goal.op.replace(">", "<")
-    for body in reversed(bodies[:-1]):
+    for body, start in zip(bodies[-2::-1], reversed(starts), strict=True):
         shape = shape_of(fact) if side > 0 else shape_of(fact).negated()
         slope_sign = inside.close(inside.claimed(relation(apply("Derivative", x, body, x), op, 0), shape))
         smooth = [inside.need(condition, ROUTINE) for condition in regularity(body, x.variables, True)]
         continuous = [closed.need(condition, ROUTINE) for condition in regularity(body, x.variables, False)]
         rise = shape_of(monotone(slope_sign, smooth, continuous, *((point, x) if side > 0 else (x, point))))
-        start = closed.need(relation(substitute(body, {x.name: point}), "==", 0), ROUTINE)
         shape = plus(rise if side > 0 else rise.negated(), shape_of(start))
         fact = inside.close(inside.claimed(relation(body, goal.op, 0), shape))
-    return remark(fact, "Taylor", [goal.ratio.term, x, point, number(order)])
+    return remark(fact, "Taylor", [goal.ratio.term, x, point, number(len(starts))])
 
 
 def beyond(goal: Goal, near: Fact, region: Term) -> Fact:
     """The goal, from a proof for where a relation holds, and from a search everywhere else."""
     context, split = goal.context, either(region)
     there, elsewhere = map(context.given, split.claim.args)
-    rest = attempt(boxes.on_region, elsewhere, goal.formula, boxes.work_for(goal.fuel))
+    rest = attempt(boxes.on_region, elsewhere, goal.formula, boxes.ample_work(goal.fuel))
     return cases(goal.formula, split, [there.close(near), rest or elsewhere.need(goal.formula, goal.fuel + 1)])
 
 
 def _from_end(goal: Goal, x: Term, point: Term, side: int, order: int) -> Fact | None:
-    context = goal.context
+    context, derivatives = goal.context, _derivatives(goal, x, point, side, order)
     for _, reach in zip(range(3), _reaches(goal, x, point, side, order), strict=False):
         if reach is None:
             far = next(bound.formula(x) for bound in context.bounds(x) if bound.lower == (side < 0))
         else:
             far = relation(x, "<=" if side > 0 else ">=", number(reach))
-        if near := attempt(_near, goal, x, point, side, order, far):
+        if near := attempt(_near, goal, x, point, side, far, *derivatives):
             return context.close(near) if reach is None else beyond(goal, near, far)
     return None
 
