@@ -13,13 +13,14 @@ from flint import arb
 from ..kernel.facts import Fact
 from ..kernel.functions import PRIMITIVES
 from ..kernel.logic import remark
-from ..kernel.normal import derivative
+from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import ANY_SIGN, NULL, POSITIVE, Term, number, relation, subterms
+from ..kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, Term, fresh, number, relation, subterms
 from .effort import SETBACKS, Stuck, attempt
 from .forms import UNIT, coefficients, degree, factorise, grouped, is_zero, product_of, top_of, variables_of
 from .goal import Attempt, Goal
-from .monotone import Slope, at
+from .learning import is_affine
+from .monotone import Slope, at, names_in
 from .numbers import simplest_between
 from .solving import dips, special_points, zeros
 from .splitting import off_boundary
@@ -87,7 +88,7 @@ def _noted(slope: Slope, argument: Attempt) -> Fact | None:
 
 def _split_where_tight(goal: Goal, x: Term, point: Term) -> Fact:
     if goal.strict and not any(fact.claim.op == "!=" for fact in goal.context.facts.values()):
-        goal.final = len(goal.variables) == 1
+        goal.final = all(is_affine(normal(term)) for term in goal.context.facts)
         raise Stuck("the goal is tight at a point, so it is not strict")
     return goal.split_at(x, point)
 
@@ -112,6 +113,13 @@ def _plans(slope: Slope) -> Iterator[Plan]:
     goal, x = slope.goal, slope.x
     context, cloud = goal.context, goal.context.cloud
     if not _holds_along(goal, x):
+        # The other givens on x are needed, so keep x as it is and let a new variable run up to it.
+        direction = cloud.direction(slope.slope.term) if context.seeming_direction(slope.divisor) > 0 else 0
+        for bound in context.bounds(x) if direction else ():
+            value = at(slope.body, x, bound.value.term)
+            if bound.lower == (direction > 0) and cloud.finite(value) and not cloud.signs(value) & NEGATIVE:
+                runner = fresh("t", names_in(context, slope.body))
+                yield 6, partial(_noted, slope, partial(slope.descend, context, bound.value.term, bound.lower, runner))
         return
     split = 0 if len(goal.variables) == 1 else 18  # a split makes the bounds harder to see
     for point in zeros(context, slope.divisor, x) if cloud.signs(slope.divisor.term) != POSITIVE else ():
@@ -123,6 +131,9 @@ def _plans(slope: Slope) -> Iterator[Plan]:
             ends = [bound.value.term for bound in context.bounds(x) if bound.lower == (direction > 0)]
             plain = any(cloud.finite(at(slope.body, x, end)) for end in ends)
             yield (0 if plain else 12), partial(_noted, slope, partial(slope.to_bound, direction > 0))
+            for point in zeros(context, top_of(slope.slope), x) if goal.strict else ():
+                if cloud.signs(x - point) | NULL == ANY_SIGN:  # the slope touches zero, so is strict only by pieces
+                    yield -1, partial(goal.split_at, x, point)
             if len(goal.variables) == 1 and slope.divisor is UNIT and cloud.size > 2:
                 # Samples may have missed a turn, or the slope be as hard as the goal: halve the range.
                 points = sorted(cloud.values(x), key=arb.mid)
@@ -139,6 +150,8 @@ def _plans(slope: Slope) -> Iterator[Plan]:
             if stationary and cloud.contradicts(relation(point, "==", point)):
                 edges = (edge for y in goal.variables if y.name in point.variables for edge in off_boundary(goal, y))
                 yield from ((4, edge) for edge in islice(edges, 1))
+            elif stationary and goal.strict and cloud.vanishes(at(slope.body, x, point)):
+                yield 0, partial(_split_where_tight, goal, x, point)
             elif stationary and pattern > 0:
                 yield 2 + _awkwardness(point) / 4, partial(_noted, slope, partial(slope.to_valley, point))
                 yield 12 + _awkwardness(point), partial(goal.split_at, x, point)  # it may lie outside the region

@@ -23,7 +23,7 @@ from .forms import linear_in
 Column = list[arb]
 PRECISION = 128
 ROUNDS = 12
-_PLAIN = (arb(0), arb(1))  # always sampled, since claims are often tight there
+_PLAIN = (arb(0), arb(1), arb(0.5))  # always sampled, since claims are often tight there
 _COMPUTED = frozenset((*TRANSPARENT, *ABBREVIATIONS, "number", "pi"))
 
 

@@ -67,7 +67,9 @@ class Context:
 
     def knowing(self, *facts: Fact) -> Context:
         """This context, with facts that were derived in it to be used like assumptions."""
-        return Context(self.session, self.givens, self)._learnt([self.close(fact) for fact in facts])
+        context = Context(self.session, self.givens, self)
+        context.signs = Signs(context)  # or a fact that was remembered here would seem known, and not be kept
+        return context._learnt([self.close(fact) for fact in facts])
 
     def only(self, assumed: Iterable[Term]) -> Context:
         """A context that assumes just these formulas. Its facts come back by `close`."""

@@ -80,8 +80,9 @@ def by_known_facts(goal: Goal) -> Iterator[Attempt]:
 def by_asymptotic_series(goal: Goal) -> Iterator[Attempt]:
     """Replace loggamma or digamma by as few terms of its asymptotic series as will do."""
     context = goal.context
+    spoken_of = {atom.op for term in context.facts for atom in normal(term).atoms}
     for atom in goal.ratio.atoms:
-        if atom.op in SERIES and atom.variables:
+        if atom.op in SERIES and atom.variables and atom.op not in spoken_of:
             for length in range(SERIES_LENGTHS):
                 fact = law(SERIES[atom.op], [atom.args[0], number(length)])
                 error, last = fact.claim.args[0].args

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..kernel.calculus import limit_keeps_order, monotone
@@ -101,11 +102,15 @@ class Slope:
         return context.need(relation(value, ">=", 0), goal.fuel), goal.op
 
     def _from_value(self, context: Context, end: Term, lower: bool, t: Term) -> Shape:
-        start, op = self._start(context, at(self.body, self.x, end))
-        if op == ">" and not context.aside(relation(self.x, ">" if lower else "<", end)):
+        value, apart = at(self.body, self.x, end), relation(self.x, ">" if lower else "<", end)
+        rise = partial(self._rise, context, t, [relation(t, ">=" if lower else "<=", end)], (self.x, end), lower)
+        evident = self.goal.strict and context.signs.of(self.slope).direction and context.show(apart, QUICK)
+        if evident and (steep := attempt(rise, ">")):  # then the end may be tight
+            return plus(steep, shape_of(context.need(relation(value, ">=", 0), self.goal.fuel)))
+        start, op = self._start(context, value)
+        if op == ">" and not context.aside(apart):
             raise Stuck("the goal may be tight at the end")
-        rise = self._rise(context, t, [relation(t, ">=" if lower else "<=", end)], (self.x, end), lower, op)
-        return plus(rise, shape_of(start))
+        return plus(rise(op), shape_of(start))
 
     def _from_limit(self, context: Context, end: Term | None, lower: bool, t: Term) -> Shape:
         x, y = self.x, fresh("y", names_in(context, self.body, t))

@@ -12,15 +12,17 @@ from ..kernel.certificate import steps
 from ..kernel.domain import conditions
 from ..kernel.errors import InvalidCertificate, TooLarge
 from ..kernel.facts import Fact, givens_of
+from ..kernel.normal import normal
 from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
-from ..kernel.terms import FALSE, Term, subterms, unfold
+from ..kernel.terms import FALSE, Term, difference, subterms, unfold
 from ..syntax.printer import to_text
 from .algebra.direct import by_plain_algebra
 from .cloud import PRECISION
 from .context import FUELS, Context
-from .effort import FULL, QUICK, ROUTINE, Deadline, OutOfTime, Pause, Stuck
+from .effort import FULL, QUICK, ROUTINE, Deadline, OutOfTime, Pause, Stuck, attempt
 from .enclosures.boxes import as_written
+from .learning import is_affine
 from .lemmas import conclusion
 from .refute import find_witness, suggestion
 
@@ -107,6 +109,9 @@ class _Search:
                 return conclude(self.statement, Verdict.VACUOUS, [absurd])
             try:
                 facts = [context.prove(condition, fuel) for condition in domain]
+                # A bound that took work to show would otherwise have to be shown again in each subgoal.
+                if bounds := [fact for fact in facts if _is_new_bound(context, fact.claim)]:
+                    context = context.knowing(*bounds)
                 return conclude(self.statement, Verdict.PROVED, [*facts, self._claim(context, goal, fuel)])
             except (Stuck, InvalidCertificate) as obstacle:
                 self.obstacle = obstacle
@@ -133,6 +138,13 @@ class _Search:
         else:
             left = "no method applies"
         return f"{left}; {suggestion(self.statement)}"
+
+
+def _is_new_bound(context: Context, formula: Term) -> bool:
+    form = attempt(normal, difference(formula)) if formula.op in ("<", "<=", ">", ">=") else None
+    if form is None or not form.bottom.is_one() or not is_affine(form):
+        return False
+    return not all(is_affine(normal(term)) for term in context.facts)
 
 
 def _brief(formula: Term) -> str:
