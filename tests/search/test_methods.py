@@ -45,6 +45,7 @@ CLAIMS = {
         "erf(x) >= sqrt(1 - exp(-x**2)); x >= 0",
     ],
     "parameters": [
+        f"{KL} > 2*(p - q)**2; 0 < p < q < 1",
         f"{KL} <= (p - q)**2/(q*(1 - q)); 0 < p < 1; 0 < q < 1",
         "(a + b)*log((a + b)/(c + d)) <= a*log(a/c) + b*log(b/d); a > 0; b > 0; c > 0; d > 0",
         "(1 + x)**r <= 1 + r*x; x >= -1; 0 <= r <= 1",
@@ -56,6 +57,7 @@ CLAIMS = {
         "x <= a**2 + 2*b; x >= 0; a >= 0; b >= 0; x <= a*sqrt(x) + b",
         "2*exp(-2*n*t**2) <= d; t > 0; 0 < d < 1; n >= log(2/d)/(2*t**2)",
         "x <= 2; x*exp(x) <= 10",
+        f"Abs(p - q) <= sqrt(c/2); 0 < p < 1; 0 < q < 1; {KL} <= c",
         "x*y > 0; x/y > 1",
         "y == 3*x; x + y == 4; x - y == -2",
         "x**2 >= 1; x <= -1 or x >= 2",
