@@ -22,6 +22,7 @@ from .cloud import PRECISION
 from .context import FUELS, Context
 from .effort import FULL, QUICK, ROUTINE, Deadline, OutOfTime, Pause, Stuck, attempt
 from .enclosures.boxes import as_written
+from .forms import is_polynomial
 from .learning import is_affine
 from .lemmas import conclusion
 from .refute import find_witness, suggestion
@@ -141,10 +142,9 @@ class _Search:
 
 
 def _is_new_bound(context: Context, formula: Term) -> bool:
+    """Whether a polynomial inequality may have come from a nonlinear given."""
     form = attempt(normal, difference(formula)) if formula.op in ("<", "<=", ">", ">=") else None
-    if form is None or not form.bottom.is_one() or not is_affine(form):
-        return False
-    return not all(is_affine(normal(term)) for term in context.facts)
+    return form is not None and is_polynomial(form) and not all(is_affine(normal(term)) for term in context.facts)
 
 
 def _brief(formula: Term) -> str:
