@@ -28,9 +28,8 @@ _LITERAL_AFTER = {
     r"\mintinline": re.compile(_OPTIONS + r"\{[^}\n]*\}" + _LITERAL),
 }
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\usepackage", r"\RequirePackage")
-_CONDITIONAL = re.compile(
-    r"\\if(?!f$|thenelse$|(?:bool|toggle|def|cs|str|num|dim|blank)[a-z]+$|bool$|toggle$)[A-Za-z@]*"
-)
+# Those of ifthen and etoolbox take arguments, and have no \fi.
+_CONDITIONAL = re.compile(r"\\if(?!(?:f|thenelse|bool|toggle|def|undef|blank|\w+(?:equal|empty|comp|expr|def))$)[\w@]*")
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)"}
 
 

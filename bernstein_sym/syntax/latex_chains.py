@@ -42,11 +42,11 @@ def links_of(tokens: list[Token], known: Collection[str] = ()) -> tuple[list[Lin
         row for row in rows if not row.of_role(Role.CLAIM) or (rows[0] is row and row.pieces[0].role is Role.CONDITION)
     )
     general = [condition for row in apart for condition in row.conditions]
+    loose_label = next((row.label for row in rows if row.label and not any(piece.units for piece in row.pieces)), "")
     _join_rows(rows)
     doubt = next((row.doubt for row in rows if row.doubt), "")
     if any(_changes_arithmetic(token) for token in tokens):
         doubt = "a remark beside it changes what the numbers mean"
-    labels = [row.label for row in rows if row.label]
     links, strays = [], []
     for piece in (piece for row in rows for piece in row.pieces if piece.units):
         chain = [(left, sign, right, row_of[id(sign)]) for left, sign, right in _comparisons(piece)]
@@ -55,11 +55,13 @@ def links_of(tokens: list[Token], known: Collection[str] = ()) -> tuple[list[Lin
         # And one on the last line of a chain is said of the whole chain.
         last = next((row_of[id(unit[0])] for unit in reversed(piece.units) if id(unit[0]) in row_of), rows[0])
         shared = general + last.conditions
+        labels = (row_of[id(unit[0])].label for unit in piece.units if id(unit[0]) in row_of)
+        chain_label = next(filter(None, labels), loose_label)
         is_piecewise = len({id(row) for _, sign, _, row in chain if sign.kind == "==" and row.conditions}) > 1
         why = doubt or "its rows may be the cases of a definition" * is_piecewise
         for left, sign, right, row in chain:
             conditions = shared if row is last or not row.conditions else shared + row.conditions
-            label = row.label or (labels[0] if len(labels) == 1 else "")
+            label = row.label or chain_label
             links.append(Link(left, sign, right, piece.role, label, conditions, why, row.ambiguity or last.ambiguity))
     return links, strays
 
@@ -102,7 +104,7 @@ def _join_rows(rows: list[Row]) -> None:
                     chain.units += piece.units
                     piece.units, current = [], chain
             elif not above.is_closed and (
-                not (piece.has_link and last.has_link)
+                not (piece.has_link and any(part.has_link for part in (last, *above.pieces)))
                 or (own_left and not row.is_aligned)
                 or (row.is_indented and has_left)
             ):

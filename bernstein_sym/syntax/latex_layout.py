@@ -121,7 +121,9 @@ class _Layout:
     def _construct(self, text: str, at: int, before: list[Token]) -> list[Token]:
         if text == "{":
             self.index -= 1
-            return _group(self._argument(at))
+            is_argument = bool(before) and before[-1].kind in ("refused", "large", "word")  # as in \Prob{0 < X < 1}
+            group = self._argument(at)
+            return group if is_argument and any(token.kind in LINKS for token in group) else _group(group)
         if text == "^":
             return self._superscript(at)
         if text == "_":

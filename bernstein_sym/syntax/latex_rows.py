@@ -216,7 +216,7 @@ def _bounded_letters(parts: list[list[Token]]) -> set[str]:
 
 def _find_claim_after_condition(row: Row) -> None:
     r"""In `\forall x > 0, \log x < x` the last clause is the claim."""
-    last = row.pieces[-1]
+    last = next((piece for piece in reversed(row.pieces) if piece.units), row.pieces[0])
     marks = [at for at, unit in enumerate(last.units[:-1]) if unit[0].kind in (",", ":")]
     start = marks[-1] + 1 if marks else 0
     if last.role is Role.CONDITION and (marks or last.after in ("gap", "column", "and")):

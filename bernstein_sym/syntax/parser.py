@@ -68,7 +68,7 @@ _REMEDIES = {
     "≈": "state the error: Abs(a - b) <= 0.01",
     "&": "write `and`",
     "{": "use round brackets",
-    ",": "a decimal takes a point, and several conditions go in the givens",
+    ",": "a decimal takes a point, and a list or a pair is not a number",
 }
 
 

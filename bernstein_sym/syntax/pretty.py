@@ -67,7 +67,9 @@ def _power(term: Term) -> str:
 
 
 def _bare(term: Term, pattern: str, otherwise: str) -> str:
-    return (otherwise if term.args[0].args else pattern).format(show(term.args[0]))
+    [inside] = term.args
+    is_name = len(inside.args) == (inside.op == "named") and level(inside) == ATOM
+    return (pattern if is_name else otherwise).format(show(inside))
 
 
 def _conjunction(term: Term) -> str:

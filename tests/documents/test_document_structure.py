@@ -18,6 +18,7 @@ TEX = [
     ("p", "\\begin{verbatim}\n$1=2$\n\\end{verbatim}$1=1$"),
     ("p", r"\iffalse $1=2$ \ifx a b \fi $1=2$ \else $1=1$ \fi"),
     ("p", r"\newif\ifdraft \draftfalse \ifdraft $1=2$ \fi \drafttrue \ifdraft $1=1$ \else $1=2$ \fi"),
+    ("p", r"\iffalse \ifdefined\a \fi \ifstrequal{a}{b}{}{} $1=2$ \fi $1=1$"),
     ("p", r"\begin{document}$1=1$\end{document} $1=2$"),
     ("p", "a stray $ 1 = 2\n\n$1=1$"),
     ("E", r"\[ 1 = 1"),

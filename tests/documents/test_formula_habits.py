@@ -65,6 +65,7 @@ p \min\{2, 3\} \times \max(4,5) = 10
 p \sum_{i=1}^3 i = 1 + 2 + 3 = 6
 r 1 + \cdots + 4 = 5 \cdot 2 = 11
 - \Pr(1 = 2) = 0
+- \Prob{0 < 3 < 1} = 0
 - 3 \pm 1 = 4
 - 2 = \begin{cases} 1 & 1 = 2 \\ 3 & 4 < 3 \end{cases}
 p \boxed{\textcolor{red}{2}\, + \;{\color{blue} 3} = 5}
@@ -226,6 +227,11 @@ def test_rows_of_a_display(verdicts, expected, display, name):
 def test_a_failure_explains_itself(read, formula, hint):
     [step] = read(f"${formula}$").steps.values()
     assert hint in step.why
+
+
+def test_a_label_names_only_its_own_chain(read):
+    steps = read(r"\begin{align} 1 &= 1 \\ &= 1 \label{a} \\ 2 &= 2 \end{align}").steps
+    assert list(steps) == ["paper.a", "paper.a#2", "paper:1"]
 
 
 def test_what_is_skipped_is_counted_with_its_reason(read):
