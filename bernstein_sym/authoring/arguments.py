@@ -9,7 +9,7 @@ from typing import Any
 from ..kernel import algebra, logic
 from ..kernel.facts import Fact
 from ..kernel.statement import Statement, Theorem
-from ..kernel.terms import Term, apply, negation, relation, substitute, unfold, variable
+from ..kernel.terms import Term, apply, negation, relation, substitute, variable
 from ..search.context import Context
 from ..search.effort import QUICK, ROUTINE, Stuck
 from ..search.lemmas import conclusion
@@ -18,7 +18,7 @@ from ..syntax.names import plain_name
 from ..syntax.printer import to_text
 from .consequences import follows
 from .inputs import formula_of, is_move, listed, steps_in, term_of, variable_of
-from .reasons import need
+from .reasons import as_meant, need
 from .registry import name_of
 from .steps import Argument, Step, StepError
 
@@ -57,11 +57,11 @@ class Instances(Argument):
     def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
         facts: list[Fact] = []
         for step, values in self.uses:
-            fact = conclusion(theorems[step])
+            fact, terms = conclusion(theorems[step]), {name: as_meant(term, context) for name, term in values}
             if values:
-                fact = logic.instantiate(fact, [variable(x) for x, _ in values], [unfold(term) for _, term in values])
+                fact = logic.instantiate(fact, list(map(variable, terms)), list(terms.values()))
             # Every hypothesis that the step states is required, whether or not its proof needed it.
-            stated = [substitute(given, {x: unfold(t) for x, t in values}) for given in step.statement.hypotheses]
+            stated = [substitute(given, terms) for given in step.statement.hypotheses]
             shown = [_hypothesis(context, given, facts, f"{_cited(step, values)} needs") for given in stated]
             facts.append(logic.remark(logic.cut(fact, shown), "instance", [step.statement.goal]))
         return follows(context, claim, facts, self.describe())
@@ -129,7 +129,7 @@ class Cases(Argument):
                 by.fit(statement)
 
     def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
-        alternatives = [unfold(case) for case, _ in self.branches]
+        alternatives = [as_meant(case, context) for case, _ in self.branches]
         split = need(context, apply("or", *alternatives), "the cases must cover everything:")
         branches = [
             argued(by, context.given(alternative), claim, theorems, f"the case {to_text(case)}")
@@ -169,7 +169,7 @@ class Induction(Argument):
             raise StepError(f'induction needs a whole number: add integers="{self.n.name}"')
 
     def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
-        n, start = self.n, unfold(self.start)
+        n, start = self.n, as_meant(self.start, context)
         in_range = [apply("integer", n - start), relation(n, ">=", start)]
         reached = [need(context, formula, "the induction needs") for formula in in_range]
         rest = context.only(given for given in context.givens if n.name not in given.variables)

@@ -21,7 +21,6 @@ from ..kernel.terms import (
     substitute,
     subterms,
     transform,
-    unfold,
 )
 from ..search.context import Context
 from ..search.effort import FULL, ROUTINE, Stuck, attempt
@@ -34,7 +33,7 @@ from ..search.signs import evident, plus, shape_of, times
 from ..syntax.printer import to_text
 from .arguments import Theorems, check_variables
 from .inputs import term_of, variable_of
-from .reasons import need, shortened
+from .reasons import as_meant, need, shortened
 from .steps import Argument, StepError
 
 MAX_ORDER = 9
@@ -82,7 +81,7 @@ class Monotone(Argument):
         if isinstance(self.start, str):
             fact = self._from_limit(context, goal, None, self.start == "-oo")
         else:
-            start = unfold(self.start)
+            start = as_meant(self.start, context)
             sides = [relation(self.x, ">=", start), relation(self.x, "<=", start)]
 
             def one_side(case: Context) -> Fact:
@@ -218,7 +217,7 @@ class Antiderivative(Argument):
             raise StepError(f"give one antiderivative for each integral, in order: the claim has {count}")
 
     def prove(self, context: Context, claim: Term, theorems: Theorems) -> Fact:
-        primitives = iter(map(unfold, self.primitives))
+        primitives = (as_meant(primitive, context) for primitive in self.primitives)
         equations = [integral_value(context, integral, next(primitives, None)) for integral in _integrals(claim)]
         return _rewritten(context, claim, equations, "with the integral computed, the claim is")
 
@@ -251,7 +250,7 @@ class CompareIntegrals(Argument):
         (integral, other), op = claim.args[::-1] if turned else claim.args, _REVERSED[claim.op] if turned else claim.op
         if self.bound is None and other.op == "Integral":
             return integrals_in_order(context, integral, op, other.args[1])
-        bound = unfold(self.bound or ZERO)
+        bound = as_meant(self.bound or ZERO, context)
         strict = attempt(integrals_in_order, context, integral, op, bound) if op in ("<", ">") else None
         order = strict or integrals_in_order(context, integral, calculus.WEAKENED.get(op, op), bound)
         value = integral_value(context, order.claim.args[1], None if self.bound else ZERO)

@@ -14,7 +14,7 @@ from ..search.context import Context
 from ..search.effort import ROUTINE, Deadline, attempt
 from ..search.integrals import integral_value
 from ..search.limits import limit_of
-from ..search.symbolic import SECONDS, NoClosedForm, symbols_for
+from ..search.symbolic import SECONDS, NoClosedForm, check_size, symbols_for
 from ..syntax.errors import ReadError
 from ..syntax.sympy_bridge import to_sympy
 from .arranging import Arranger
@@ -24,6 +24,7 @@ class Finder:
     """The statement's claim holds the problem's terms, and its givens say where they are wanted."""
 
     def __init__(self, statement: Statement) -> None:
+        check_size(statement.goal)
         self.hypotheses = statement.hypotheses
         self.context = Context.of(self.hypotheses, Deadline(SECONDS))
         self.symbols = symbols_for(self.context, statement.variables)
@@ -58,7 +59,12 @@ class Finder:
     def value(self, term: Term, how: Callable[[Any], Any] | None) -> Term:
         computed = self._computed(term)
         neat = self._neat(computed)
-        return neat if how is None else self.arranger.term(sympy.S(how(self._sympy(neat)), strict=True))
+        if how is None:
+            return neat
+        rewritten = how(self._sympy(neat))
+        if not isinstance(rewritten, sympy.Expr) or rewritten.has(sympy.Float):
+            raise NoClosedForm(f"the rewriting gave {rewritten!r}, which is not an exact SymPy expression")
+        return self.arranger.term(rewritten)
 
     def _roots(self, expression: Any, x: Term) -> Iterator[Term]:
         """Solutions that are real and defined throughout the givens."""

@@ -5,21 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..kernel.terms import OUTCOME, Term, subterms
+from ..kernel.terms import OUTCOME, Term, subterms, variable
 from ..syntax.definitions import Definition
+from ..syntax.printer import to_text
 from ..syntax.text import read_definition
 from .inputs import term_of, text_of
 from .registry import calling_module, record_definition, visible_definitions
 from .steps import Step, StepError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Defined(Definition):
     """A definition that Python code can call."""
 
-    module: str = field(default="", compare=False, repr=False)
-    origin: Step | None = field(default=None, compare=False, repr=False)  # the step that derived the body
-    uses: tuple[Defined, ...] = field(default=(), compare=False, repr=False)  # the definitions that the body names
+    module: str = field(default="", compare=False)
+    origin: Step | None = field(default=None, compare=False)  # the step that derived the body
+    uses: tuple[Defined, ...] = field(default=(), compare=False)  # the definitions that the body names
 
     def __call__(self, /, *arguments: Any, **named: Any) -> Any:
         """A SymPy expression; or, if an argument is text, a term that keeps the form in which it was typed."""
@@ -34,6 +35,9 @@ class Defined(Definition):
         if len(arguments) > len(self.parameters) or set(named) != set(rest):
             raise StepError(f"{self.name} takes the arguments ({', '.join(self.parameters)}), each once")
         return sympy_function(self)(*arguments, *(named[name] for name in rest))
+
+    def __repr__(self) -> str:
+        return f"<definition {to_text(self(*map(variable, self.parameters)))} = {to_text(self.body)}>"
 
     def _sympy_(self) -> Any:
         """A constant can stand in a SymPy expression."""

@@ -17,7 +17,9 @@ UNSETTLED = ("e",)  # whether this is a variable or Euler's number is settled wh
 
 
 def listed(items: Any) -> list[Any]:
-    """One item may stand for a list of one."""
+    """One item may stand for a list of one. A set is sorted, so that every run sees one order."""
+    if isinstance(items, set | frozenset):
+        return sorted(items, key=str)
     return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
 
 

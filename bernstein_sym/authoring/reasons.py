@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..kernel.facts import Fact
-from ..kernel.terms import RELATIONS, Term, negation, variable
+from ..kernel.terms import RELATIONS, Term, negation, transform, unfold, variable
 from ..search.context import Context
 from ..search.effort import FULL, Stuck, attempt
+from ..syntax.definitions import EULER
 from ..syntax.printer import to_text
 
 MAX_SHOWN = 200  # characters of a formula in a reason
@@ -14,6 +15,13 @@ MAX_SHOWN = 200  # characters of a formula in a reason
 def shortened(term: Term) -> str:
     text = to_text(term)
     return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
+
+
+def as_meant(term: Term, context: Context) -> Term:
+    """An argument's term, unfolded. It was read before the givens, which may have made a variable of `e`."""
+    if any("e" in given.variables for given in context.givens):
+        term = transform(term, lambda part: variable("e") if part is EULER else None)
+    return unfold(term)
 
 
 def need(context: Context, formula: Term, what: str, effort: int = FULL) -> Fact:

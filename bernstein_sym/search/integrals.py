@@ -14,7 +14,7 @@ from ..kernel.terms import Term, apply, relation, substitute, subterms
 from .effort import FULL, QUICK, ROUTINE, Stuck, attempt
 from .signs import plus, shape_of
 from .solving import zeros
-from .symbolic import SECONDS, NoClosedForm, symbols_for, within
+from .symbolic import SECONDS, NoClosedForm, check_size, symbols_for, within
 
 if TYPE_CHECKING:
     from .context import Context
@@ -124,6 +124,7 @@ def _suggested(context: Context, x: Term, body: Term) -> Term:
     symbols = symbols_for(context, body.variables - x.variables)
 
     def compute() -> Term:
+        check_size(body)
         primitive = integrate(to_sympy(body, symbols), to_sympy(x), conds="none")
         if primitive.has(Integral):
             raise NoClosedForm("SymPy found none")

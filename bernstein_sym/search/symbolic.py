@@ -7,8 +7,9 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..kernel.balls import enclosure
 from ..kernel.errors import BernsteinError
-from ..kernel.terms import relation, variable
+from ..kernel.terms import Term, relation, subterms, variable
 from .effort import QUICK
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 SECONDS = 10.0  # for one closed form
+MAX_EXPONENT = 100_000
 _RETRY = 0.2  # seconds; code under a bare `except` can swallow an interruption
 
 
@@ -58,6 +60,16 @@ def within(seconds: float, function: Callable[..., Value], *arguments: Any) -> V
         raise NoClosedForm(f"SymPy gave up ({type(error).__name__}: {' '.join(str(error).split())[:120]})") from None
     finally:
         finished.set()
+
+
+def check_size(term: Term) -> None:
+    """SymPy writes out a number such as 9**9**9 in one call that nothing can interrupt."""
+    for part in subterms(term):
+        exponent = part.args[1] if part.op == "pow" else None
+        if exponent and not exponent.variables and abs(enclosure(exponent, {})) > MAX_EXPONENT:
+            raise NoClosedForm(f"SymPy is given no exponent above {MAX_EXPONENT:,}")
+        if part.args and not part.variables and abs(abs(enclosure(part, {})).log_base(10)) > MAX_EXPONENT:
+            raise NoClosedForm(f"SymPy is given no number with more than {MAX_EXPONENT:,} digits")
 
 
 def symbols_for(context: Context, names: Iterable[str]) -> dict[str, Any]:

@@ -36,6 +36,7 @@ RIGHT = [
     ("x*log(x) <= 0", "0 < x <= 1/3", monotone("x", start=0)),
     ("1 - y <= exp(-y)", (), instance(tangent, x="-y")),
     ("2*exp(y**2) >= 2 + y**2", (), instance(tangent, x="y**2")),
+    ("1 + e <= exp(e)", "e > 0", instance(tangent, x="e")),
     ("(a - b)**2 >= 0", (), instance(square, x="a - b")),
     ("a**2 + b**2 >= 2*a*b", (), instance(square, x="a - b")),
     ("p*log(q/p) <= q - p", "p > 0, q > 0", instance(log_tangent, x="q/p")),

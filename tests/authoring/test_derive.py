@@ -128,6 +128,8 @@ def test_leading_terms(expression, at, given, lead):
     "make",
     [
         lambda: derive("Integral(x**x, (x, 1, 2))"),
+        lambda: derive("9**9**9"),
+        lambda: derive("factorial(10**9)*x"),
         lambda: derive("Limit(log(n), n, oo)"),
         lambda: derive.maximum("x**2", over="x"),
         lambda: derive.maximum("lam*x - lam**2", over="lam", given="lam >= 0"),
