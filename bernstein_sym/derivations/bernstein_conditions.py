@@ -30,6 +30,7 @@ excess_risk = lemma(
     by=expectation(conditional_excess_loss),
     why="Each disagreement with the Bayes rule costs the margin at that point.",
 )
+bayes_rule_is_best = lemma("E[Z] >= 0", given=BINARY, using=[excess_risk], why="So no classifier has a smaller risk.")
 variance_below_disagreement = lemma(
     "Var(Z) <= E[differs]",
     given=BINARY,
@@ -60,32 +61,28 @@ disagreement_at_level = lemma(
     using=[excess_risk],
     why="A disagreement either costs at least `u`, or falls where the margin is below `u`.",
 )
-share_of_noise = lemma(
-    "C*level**a == d/(1 + a)", given="d > 0, a > 0, C > 0", why="At this level the noise takes a fixed share of `d`."
-)
 solved_for_disagreement = lemma(
     "d <= (1 + 1/a)*(a*C)**(1/(1 + a))*r**(a/(1 + a))",
     given="r >= a/(1 + a)*d*level, d > 0, a > 0, C > 0",
-    why="Take logarithms, and the inequality is linear.",
+    why="At this level the noise takes the share `1/(1 + a)` of `d`. Solve for `d` by taking logarithms.",
 )
 tsybakov = lemma(
     "Var(Z) <= (1 + 1/a)*(a*C)**(1/(1 + a))*E[Z]**(a/(1 + a))",
     given=[*BINARY, *NOISE],
     by=argue(
-        "E[Z] >= 0",
+        bayes_rule_is_best,
         cases(
             "E[differs] <= 0",
             (
                 "E[differs] > 0",
                 argue(
                     apply(disagreement_at_level, u="(E[differs]/((1 + a)*C))**(1/a)"),
-                    apply(share_of_noise, d="E[differs]"),
                     apply(solved_for_disagreement, d="E[differs]", r="E[Z]"),
                 ),
             ),
         ),
     ),
-    using=[excess_risk, variance_below_disagreement],
+    using=[variance_below_disagreement],
     why="Choose the level `u` at which the two parts balance. The condition holds with `beta = a/(1 + a)`.",
 )
 

@@ -12,7 +12,7 @@ from bernstein_sym.derivations.independent_sums import mgf_of_sum, tail_of_sum
 from bernstein_sym.derivations.penalty import pen  # noqa: F401
 from bernstein_sym.probability import apply, argue, expectation, index, let, random
 
-random("Y, X[i], D[i]")
+random("Y, V_hat, X[i], D[i]")
 index("i", 1, "n")
 let("c = (exp(lam*b) - 1 - lam*b)/b**2")
 let("S = Sum(X[i], i)")
@@ -95,4 +95,14 @@ two_sided_bernstein = lemma(
         "Prob(Abs(PD - PnD) > pen(V, b, t, n)) <= Prob(PD - PnD > pen(V, b, t, n)) + Prob(PnD - PD > pen(V, b, t, n))",
     ),
     why="The same theorem for `-D[i]` bounds the other tail.",
+)
+estimated_variance = lemma(
+    "Prob(PD - PnD > pen(V_hat, b, t, n)) <= exp(-t) + delta",
+    given=[*BOUNDED, "t > 0, V_hat >= 0, Prob(V > V_hat) <= delta"],
+    by=argue(
+        bernstein,
+        "V >= 0",
+        "Prob(PD - PnD > pen(V_hat, b, t, n)) <= Prob(V > V_hat) + Prob(PD - PnD > pen(V, b, t, n))",
+    ),
+    why="An estimate may stand for the variance, at the price of the chance that it is too small.",
 )

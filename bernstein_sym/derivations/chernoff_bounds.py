@@ -3,7 +3,7 @@
 Main statements: `multiplicative_chernoff`, `multiplicative_chernoff_below` and `chernoff_hoeffding`.
 """
 
-from bernstein_sym import define, lemma
+from bernstein_sym import define, lemma, monotone
 from bernstein_sym.derivations.bennett_function import h  # noqa: F401
 from bernstein_sym.derivations.exponential_remainder import exp_above_line
 from bernstein_sym.derivations.hoeffding_inequality import mgf_below_coin
@@ -41,8 +41,18 @@ multiplicative_chernoff_below = lemma(
     ),
     why="The same for the lower tail.",
 )
-h_above_ratio = lemma("h(d) >= d**2/(2 + 2*d/3)", given="d >= 0", why="The gap has a triple zero at 0, and is convex.")
-h_above_parabola = lemma("h(-d) >= d**2/2", given="0 <= d < 1", why="Left of zero, the curvature of `h` is at least 1.")
+h_above_ratio = lemma(
+    "h(d) >= d**2/(2 + 2*d/3)",
+    given="d >= 0",
+    by=monotone("d", start=0, order=2),
+    why="The gap has a triple zero at 0, and is convex.",
+)
+h_above_parabola = lemma(
+    "h(-d) >= d**2/2",
+    given="0 <= d < 1",
+    by=monotone("d", start=0, order=2),
+    why="Left of zero, the curvature of `h` is at least 1.",
+)
 simple_chernoff = lemma(
     "Prob(T >= (1 + d)*mu) <= exp(-mu*d**2/(2 + 2*d/3))",
     given=[*TERMS, "d >= 0"],

@@ -80,6 +80,15 @@ bounded_is_subgamma = lemma(
     by=argue(apply(mgf_of_term, Y="Y - E[Y]"), apply(exp_below_sub_gamma, x="lam*b")),
     why="A variable within `b` of its mean is sub-gamma with its own variance and the scale `b/3`.",
 )
+bernstein_by_subgamma = lemma(
+    "Prob(Sum(E[X[i]] - X[i], i) >= sqrt(2*n*V*t) + b*t/3) <= exp(-t)",
+    given="n >= 1, independent(X[i], i), Abs(X[i] - E[X[i]]) <= b, Var(X[i]) == V, b > 0, V > 0, t > 0",
+    by=argue(
+        apply(bounded_is_subgamma, Y="-X[i]"),
+        apply(subgamma_sum_tail, X="E[X[i]] - X[i]", u="V", c="b/3"),
+    ),
+    why="This route to Bernstein's inequality gives the same constants as the one through Bennett's function.",
+)
 bernstein_for_copies = lemma(
     "Prob(S/n - E[X[1]] < -sqrt(2*Var(X[1])*t/n) - 2*b*t/(3*n)) <= exp(-t)",
     given="n >= 1, iid(X[i], i), Abs(X[1] - E[X[1]]) <= b, t > 0",

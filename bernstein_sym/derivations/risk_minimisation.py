@@ -9,6 +9,7 @@ from bernstein_sym.derivations.bernstein_inequality import bernstein
 from bernstein_sym.derivations.penalty import pen  # noqa: F401
 from bernstein_sym.derivations.self_bounding import rate, rate_bound  # noqa: F401
 from bernstein_sym.derivations.sharper_self_bounding import sharper_rate, sharper_rate_bound  # noqa: F401
+from bernstein_sym.derivations.variances import variance_of_average
 from bernstein_sym.probability import apply, argue, index, let, on_event, random, sequence, union_bound
 
 random("O, X[i], f_hat")
@@ -34,6 +35,12 @@ excess_loss_is_bounded = lemma(
     by=argue("-1 <= r[f] <= 1"),
     why="The excess loss lies in [-1, 1], and so does its mean.",
 )
+spread_of_empirical_excess = lemma(
+    "sqrt(Var(PnZ[f])) <= sqrt(B*r[f]**beta/n)",
+    given=[*SAMPLE, *CLASS, *CONDITION],
+    by=argue(apply(variance_of_average, D="ell[f, X[i]] - ell[f_star, X[i]]"), "Var(PnZ[f]) == Var(Z[f])/n"),
+    why="So the better a candidate is, the less its empirical excess risk fluctuates.",
+)
 one_excess_risk = lemma(
     "Prob(r[f] - PnZ[f] > pen(B*r[f]**beta, 2, t, n)) <= exp(-t)",
     given=[*SAMPLE, *CLASS, *CONDITION, "t > 0"],
@@ -47,11 +54,17 @@ all_excess_risks = lemma(
     by=argue(apply(one_excess_risk, t="log(M/delta)"), union_bound()),
     why="Each of the `M` candidates fails with probability at most `delta/M`.",
 )
+risk_bounds_itself = lemma(
+    "Prob(r[f_hat] <= sqrt(2*B*r[f_hat]**beta*log(M/delta)/n) + 4*log(M/delta)/(3*n)) >= 1 - delta",
+    given=[*SAMPLE, *CLASS, *CONDITION, *MINIMISER, "0 < delta < 1"],
+    by=on_event(all_excess_risks, "PnZ[f_hat] <= 0"),
+    why="That event covers `f_hat` too. Its empirical excess is at most 0, so its risk is below its own fluctuation.",
+)
 fast_rate = lemma(
     "Prob(r[f_hat] <= rate(B, beta, log(M/delta), n)) >= 1 - delta",
     given=[*SAMPLE, *CLASS, *CONDITION, *MINIMISER, "0 < delta < 1"],
-    by=on_event(all_excess_risks, "PnZ[f_hat] <= 0", apply(rate_bound, r="r[f_hat]", q="log(M/delta)")),
-    why="That event covers `f_hat` too. Its empirical excess is at most 0, so its risk is below its own fluctuation.",
+    by=on_event(risk_bounds_itself, apply(rate_bound, r="r[f_hat]", q="log(M/delta)")),
+    why="Solve that inequality for the risk.",
 )
 
 let("q = log((M - 1)/delta)")
@@ -75,4 +88,10 @@ sharper_fast_rate = lemma(
     given=[*SAMPLE, *CLASS, *CONDITION, *MINIMISER, "0 < delta < 1, M >= 2"],
     by=on_event(all_other_excess_risks, "PnZ[f_hat] <= 0", apply(sharper_rate_bound, r="r[f_hat]", q="q")),
     why="As before, with the linear term not doubled, and the inequality solved by a tangent.",
+)
+only_candidate = lemma(
+    "r[f_hat] == 0",
+    given=[*CLASS, "integer(f_hat), 1 <= f_hat <= M, M == 1"],
+    by=argue("f == f_star", "integrable(Z[f]) and r[f] == 0"),
+    why="The sharper rate needs two candidates. With one, there is nothing to choose.",
 )

@@ -7,16 +7,15 @@ from dataclasses import dataclass, field, replace
 
 from ...kernel.facts import Fact
 from ...kernel.logic import remark
-from ...kernel.normal import normal
 from ...kernel.probability.language import PLAIN, Measure, at, body_at
 from ...kernel.statement import Statement, Theorem
-from ...kernel.terms import OUTCOME, Term, apply, fresh, relation, substitute, unfold
+from ...kernel.terms import OUTCOME, Term, apply, fresh, substitute, unfold
 from ...search.effort import FULL, Stuck
 from ...search.probability import methods
 from ...search.probability.comparison import mean_of
 from ...search.probability.goals import Show, inside
 from ...search.probability.instances import instance_at
-from ...search.probability.scope import LIGHT, Scope, maybe, under
+from ...search.probability.scope import Scope, under
 from ...search.probability.strategy import settle, use_lemmas
 from ...search.probability.theorems import applied
 from ...search.strategy import Outcome
@@ -200,29 +199,10 @@ class Jensen(Finding):
 
     def find(self, scope: Scope, setting: Setting) -> list[Fact]:
         inner, m = scope.inside(_measure(scope, self.source, setting))
-        value = setting.term(inner, self.value)
-        x, mean = fresh(self.x.name, inner.names), m.mean(value)
+        x = fresh(self.x.name, inner.names)
         function = setting.term(scope, at(unfold(self.function), self.x, x))
-        slope = normal(apply("Derivative", x, function, x)).term
-        tangent = at(function, x, mean) + at(slope, x, mean) * (value - mean)
-        for bound in _ends_of_mean(scope, inner, value):
-            scope.learn(bound)
-        inner, _ = scope.inside(m.like)
-        for op in (">=", "<="):
-            if fact := maybe(inner.prove, relation(at(function, x, value), op, tangent)):
-                return [remark(mean_of(scope, inner.surely(fact)), "Jensen's inequality", [])]
-        raise Stuck(
-            "the function is not shown to keep to one side of its tangent",
-            relation(at(function, x, value), ">=", tangent),
-        )
-
-
-def _ends_of_mean(scope: Scope, inner: Scope, value: Term) -> list[Fact]:
-    """The mean has the sign that the value has, which the tangent may need."""
-    for op in (">", ">=", "<", "<="):
-        if fact := maybe(inner.prove, relation(value, op, 0), LIGHT):
-            return [mean_of(scope, inner.surely(fact))]
-    return []
+        fact = methods.jensen(scope, m.like, function, x, setting.term(inner, self.value))
+        return [remark(fact, "Jensen's inequality", [])]
 
 
 @dataclass(frozen=True)
@@ -313,10 +293,14 @@ class Union(Bounding):
     def bound(self, setting: Setting) -> methods.Bound:
         return methods.union
 
+    def make(self, scope: Scope, goal: Term, setting: Setting, rest: Show) -> Fact:
+        scope.work.resorts.append(methods.by_union)  # for a union within the union
+        return super().make(scope, goal, setting, rest)
+
 
 @dataclass(frozen=True)
 class Independence(Bounding):
-    needs = "the mean of a Product, or of the exponential of a Sum"
+    needs = "the mean of a Product or of the exponential of a Sum, or the probability of ForAll or `and`"
 
     def describe(self) -> str:
         return "independence"
@@ -396,8 +380,7 @@ class Induction(Move):
     def make(self, scope: Scope, goal: Term, setting: Setting, rest: Show) -> Fact:
         n, start = self.n, setting.term(scope, self.start)
         is_about_all = goal.op == "ForAll" and goal.args[0] is n and bool(goal.args[2:])
-        k = fresh("k", scope.names | goal.variables)
-        every = goal if is_about_all else apply("ForAll", k, at(goal, n, k), start, n)
+        every = goal if is_about_all else methods.up_to(scope, goal, n, start)
         _, r = scope.among(every)
 
         def part(move: Move, value: Term, what: str) -> Show:

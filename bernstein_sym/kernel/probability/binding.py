@@ -9,7 +9,7 @@ from ..errors import require
 from ..facts import Fact, Sequent, rule
 from ..normal import normal, provisos
 from ..terms import BINDERS, OUTCOME, OVER_INDICES, OVER_OUTCOMES, Term, apply, fresh, substitute, subterms, transform
-from .language import FAMILIES, Measure, Range, at, body_at, is_borel, is_conditional
+from .language import CALCULUS, FAMILIES, Measure, Range, at, body_at, is_borel, is_conditional
 
 
 @lru_cache(maxsize=1 << 15)
@@ -106,6 +106,9 @@ def replaced(formulas: Sequence[Term], patterns: Sequence[Term], terms: Sequence
         families[pattern.op, pattern.name, len(parameters)] = parameters, substitute(term, hidden)
 
     def change(part: Term) -> Term | None:
+        if part.op in CALCULUS:  # whether these exist turns on where their bodies are defined, not only on values
+            inside = {(sub.op, sub.name, len(sub.args)) for sub in subterms(part.args[1])}
+            require(inside.isdisjoint(families), "a family under a derivative, integral or limit cannot be replaced")
         if (part.op, part.name, len(part.args)) not in families:
             return part if part.op == "always" else None
         parameters, term = families[part.op, part.name, len(part.args)]

@@ -25,7 +25,8 @@ from ..terms import (
 
 FAMILIES = ("random", "entry")
 OPERATORS = frozenset((*FAMILIES, *OVER_INDICES, *OVER_OUTCOMES, "Tuple", "declared"))
-_NOT_BOREL = ("Derivative", "Integral", "Limit", "exists", "tends")
+CALCULUS = ("Derivative", "Integral", "Limit")
+_NOT_BOREL = (*CALCULUS, "exists", "tends")
 
 
 def is_probabilistic(*terms: Term) -> bool:

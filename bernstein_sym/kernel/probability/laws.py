@@ -140,6 +140,13 @@ def _past(m: Measure, i: Term, low: Term, high: Term, t: Term, j: Term) -> Seque
     return (m.independent(r.bind("Vector", t)), *r.holds(j)), m.independent(both)
 
 
+def _fewer(m: Measure, i: Term, low: Term, high: Term, t: Term, first: Term, last: Term) -> Sequent:
+    """Terms that are independent over a range are so over a part of it."""
+    whole, part = _range(m, i, low, high), _range(m, i, first, last)
+    within = relation(first, ">=", low), relation(last, "<=", high)
+    return (m.independent(whole.bind("Vector", t)), *within), m.independent(part.bind("Vector", t))
+
+
 def _functions(m: Measure, i: Term, low: Term, high: Term, o: Term, t: Term) -> Sequent:
     """If the o[i] are independent, and t[i] is a function of o[i], then the t[i] are independent."""
     r = _range(m, i, low, high)
@@ -203,6 +210,7 @@ MEASURE_LAWS: dict[str, Callable[..., Sequent]] = {
     "product": _product,
     "pair": _pair,
     "past": _past,
+    "fewer": _fewer,
     "functions": _functions,
     "functions of some": _functions_of_some,
     "known function": _known_function,

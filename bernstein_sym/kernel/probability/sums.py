@@ -92,6 +92,7 @@ SUM_LAWS: dict[str, Callable[..., Sequent]] = {
     "order": _order,
     "order of products": _product_order,
     "exp of sum": lambda r, t: ((), relation(exp(r.sum(t)), "==", r.bind("Product", exp(t)))),
+    "all as product": lambda r, p: ((), relation(apply("Ind", r.all(p)), "==", r.bind("Product", apply("Ind", p)))),
     "term": _term,
     "pick": _pick,
     "below maximum": lambda r, t, j: (r.holds(j), relation(at(t, r.i, j), "<=", r.bind("MaxOver", t))),

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from ...kernel.algebra import combine, signs_of
 from ...kernel.facts import Fact
 from ...kernel.laws import law
-from ...kernel.logic import cases, congruence, cut, tautology
+from ...kernel.logic import assume, cases, congruence, cut, tautology
 from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical, transport
 from ...kernel.probability.language import Measure, body_at
 from ...kernel.terms import (
+    FALSE,
     NEGATIVE,
     NULL,
     ONE,
@@ -49,6 +50,7 @@ def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence
             fact for fact in (*scope.facts.values(), *extra) if is_elementary(fact.claim) and fact.claim.op != "and"
         ]
         facts = [expanded_fact(scope, fact, light) for fact in known]
+        facts += [expanded_fact(scope, fact, True) for fact in known if fact.claim.op == "==" and not light]
         indicators = [atom for formula in (target, *(f.claim for f in facts)) for atom in atoms(formula, True)]
         facts += [f for atom in dict.fromkeys(indicators) if atom.op == "Ind" for f in indicator_range(scope, atom)]
         try:
@@ -91,15 +93,28 @@ def _is_linear(goal: Term, chosen: Sequence[Term]) -> bool:
 def _pointwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
     """The goal as the expectation of a relation that holds almost surely."""
     means = [atom for atom in atoms(goal, True) if atom.op == "Expect"]
-    if not means or goal.op not in ("<=", ">=", "=="):
+    if not means or goal.op == "!=":
         return None
     means.sort(key=lambda atom: -len(atom.args))
     inner, m = scope.inside(means[0])
     bodies = {atom: body_at(atom, m.x) for atom in means if same_measure(m, atom)}
     if not _is_linear(goal, list(bodies)):
         return None
-    mean = mean_of(scope, inner.surely(inner.prove(transform(goal, lambda part: bodies.get(part)), effort)))
-    return finish(scope, goal, mean)
+    fact = inner.prove(transform(goal, bodies.get), effort)
+    return finish(scope, goal, _strictly(scope, inner, fact) if goal.op in WEAK else mean_of(scope, inner.surely(fact)))
+
+
+def _strictly(scope: Scope, inner: Scope, fact: Fact) -> Fact:
+    """A gap that is almost surely positive has a positive mean, since otherwise it would vanish."""
+    m, (small, large) = inner.measures[-1], sides(fact.claim)
+    gap = large - small
+    goal = relation(m.mean(gap), ">", 0)
+    never = scope.given(negation(goal))
+    never.learn(never.using(under(m, "null", gap), inner.surely(inner.prove(relation(gap, ">=", 0)))))
+    nowhere, _ = never.inside(m.like)
+    absurd = by_reals(nowhere, FALSE, [fact, nowhere.prove(relation(gap, "==", 0))], ROUTINE)
+    absurd = never.using(under(m, "constant", FALSE), nowhere.surely(absurd))
+    return cases(goal, tautology(apply("or", goal, negation(goal)), []), [assume(goal), cases(goal, absurd, [])])
 
 
 def finish(scope: Scope, goal: Term, *facts: Fact) -> Fact:
@@ -208,6 +223,28 @@ def direction(formula: Term, atom: Term) -> int:
     return 0 if not slope else 1 if (slope > 0) == (formula.op[0] == "<") else -1
 
 
+def _by_factors(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """Bound a product by the product of what is known to bound each factor."""
+    facts = [_bound_on_product(scope, atom) for atom in atoms(goal) if atom.op == "Product"]
+    return by_facts(scope, goal, effort, False, list(filter(None, facts))) if any(facts) else None
+
+
+def _bound_on_product(scope: Scope, atom: Term) -> Fact | None:
+    inner, r = scope.among(atom)
+    factor = body_at(atom, r.i)
+    take_instances(inner, factor)
+    mine = normal(expanded(inner, factor).claim.args[1])
+    for fact in inner.of_kind("<=", ">=", "==")[::-1]:
+        small, large = sides(expanded_fact(inner, fact).claim)
+        theirs = normal(small)
+        shared = {part for part in theirs.atoms if part in mine.atoms and atoms(part) == (part,)}
+        if not shared or not shared.isdisjoint((scale := mine / theirs).atoms):
+            continue
+        if bound := maybe(scope.close, over(r, "order of products", factor, scale.term * large)):
+            return bound
+    return None
+
+
 def _by_inclusion(scope: Scope, goal: Term, effort: int) -> Fact | None:
     """Bound a probability by that of an event that holds it, or that it holds, of which something is known."""
     for mine in filter(is_probability, atoms(goal)):
@@ -304,6 +341,8 @@ def _is_one_step(goal: Term) -> bool:
     found = atoms(goal, True)
     if any(atom.op == "Ind" for atom in found):
         return True
+    if found and all(atom.op == "Sum" and is_probability(atom.args[1]) for atom in found):
+        return True  # the events share the bound evenly
     kinds = {atom.op for atom in found}
     if len(kinds) > 1 or not kinds <= {"Expect", "Sum", "Product"}:
         return False
@@ -331,7 +370,7 @@ def _routinely(scope: Scope, goal: Term, _: int) -> Fact:
 
 
 _DIRECT: tuple[Method, ...] = (_by_events, _factorwise, _pointwise, _termwise)
-_KNOWN: tuple[Method, ...] = (_routinely, _by_sums, _guessing(_by_inclusion))
+_KNOWN: tuple[Method, ...] = (_routinely, _by_sums, _by_factors, _guessing(_by_inclusion))
 
 
 def show_relation(scope: Scope, goal: Term, effort: int) -> Fact:

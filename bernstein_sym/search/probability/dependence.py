@@ -114,9 +114,15 @@ def _ways_to_be_independent(scope: Scope, m: Measure, members: Term) -> Iterator
         if not same_measure(m, fact.claim):
             continue
         known = body_at(fact.claim, m.x)
-        if members.op == known.op == "Vector" and same_range(range_of(members), known):
+        if members.op == known.op == "Vector":
             i = fresh(members.args[0].name, scope.names | members.variables | known.variables)
-            yield under(m, "functions", i, *members.args[2:], body_at(known, i), body_at(members, i))
+            law = under(m, "functions", i, *members.args[2:], body_at(known, i), body_at(members, i))
+            if same_range(range_of(members), known):
+                yield law
+            elif fewer := maybe(
+                scope.close, under(m, "fewer", i, *known.args[2:], body_at(known, i), *members.args[2:])
+            ):
+                yield from filter(None, [maybe(scope.using, law, fewer)])
         if members.op != "Tuple":
             continue
         tuples = [known] if known.op == "Tuple" else []

@@ -11,9 +11,22 @@ from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical
 from ...kernel.probability.language import Measure, body_at, is_conditional, source_at
 from ...kernel.probability.moments import WEIGHTS, moment, weight_of, weights_from
-from ...kernel.terms import BINDERS, RELATIONS, ZERO, Term, apply, difference, fresh, relation, subterms, total
+from ...kernel.terms import (
+    BINDERS,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    difference,
+    fresh,
+    product,
+    relation,
+    subterms,
+    total,
+    transform,
+)
 from ..effort import ROUTINE, Stuck
-from .equations import by_algebra, chained, equal, flipped
+from .equations import by_algebra, chained, conjunct, equal, flipped
 from .expansion import expanded, expanded_fact, parts_of, taken_apart
 from .instances import as_copy, copies, take_instances
 from .reals import atoms, is_elementary
@@ -47,7 +60,7 @@ def _guesses(scope: Scope, m: Measure, part: Term, upper: bool) -> Iterator[Term
             yield from _solved(expanded_fact(scope, fact, light=True).claim, part, upper)
 
 
-def _bound(scope: Scope, m: Measure, term: Term, upper: bool, seen: tuple[Term, ...] = ()) -> Term | None:
+def guess_bound(scope: Scope, m: Measure, term: Term, upper: bool, seen: tuple[Term, ...] = ()) -> Term | None:
     """A guess at a constant above, or below, the term."""
     if m.is_constant(term):
         return term
@@ -77,11 +90,16 @@ def _bound_of_part(scope: Scope, m: Measure, part: Term, upper: bool, seen: tupl
     if not upper and (part.op in ("Abs", "exp") or (part.op == "pow" and _is_even(part))):
         return ZERO
     for guess in _guesses(scope, m, part, upper):
-        if bound := _bound(scope, m, guess, upper, (*seen, part)):
+        if bound := guess_bound(scope, m, guess, upper, (*seen, part)):
             return bound
+    moving = [atom for atom in atoms(part, True) if not m.is_constant(atom)]
+    if len(moving) == 1 and moving[0] is not part:  # a function of one term, which may well be monotone
+        ends = [guess_bound(scope, m, moving[0], side, (*seen, part)) for side in (False, True)]
+        values = [transform(part, {moving[0]: end}.get) for end in ends if end]
+        return apply("Max" if upper else "Min", *values) if len(values) == 2 else None
     if part.op == "Sum":
         inner, r = scope.among(part)
-        bound = _bound(inner, m, expanded(inner, body_at(part, r.i), light=True).claim.args[1], upper, seen)
+        bound = guess_bound(inner, m, expanded(inner, body_at(part, r.i), light=True).claim.args[1], upper, seen)
         return bound and r.sum(bound)
     return None
 
@@ -95,14 +113,14 @@ def _by_bounds(scope: Scope, inner: Scope, m: Measure, part: Term) -> Fact | Non
     """That a part is bounded, from the almost sure facts."""
     body = part.args[0] if part.op == "exp" else part
     tidy = expanded(inner, body, light=True).claim.args[1]
-    if (high := _bound(inner, m, tidy, True)) is None:
+    if (high := guess_bound(inner, m, tidy, True)) is None:
         return None
     effort = ROUTINE if any(atom.op == "Sum" for atom in atoms(body)) else LIGHT
     if part.op == "exp":
         return scope.using(
             under(m, "bounded exp", body, high), inner.surely(inner.prove(relation(body, "<=", high), effort))
         )
-    if (low := _bound(inner, m, tidy, False)) is None:
+    if (low := guess_bound(inner, m, tidy, False)) is None:
         return None
     bounds = [inner.prove(relation(body, ">=", low), effort), inner.prove(relation(body, "<=", high), effort)]
     return scope.using(under(m, "between", low, body, high), *map(inner.surely, bounds))
@@ -118,6 +136,14 @@ def _by_structure(scope: Scope, m: Measure, part: Term) -> Fact | None:
     else:
         return None
     return next(filter(None, (maybe(lambda k=k: scope.close(under(m, name, *terms, k))) for k in ORDERS)), None)  # type: ignore[misc]
+
+
+def _by_independence(scope: Scope, m: Measure, part: Term) -> Fact:
+    first, rest = part.args[0], product(part.args[1:])
+    scope.prove(m.independent(apply("Tuple", first, rest)), LIGHT)
+    fact = conjunct(scope.close(under(m, "pair", first, rest)), 0)
+    inner, _ = scope.inside(m.like)
+    return _carried(scope, inner, m, fact, inner.close(by_algebra(equal(first * rest, part))))
 
 
 def _stated(scope: Scope, m: Measure) -> list[Fact]:
@@ -147,7 +173,12 @@ def _by_shape(scope: Scope, inner: Scope, m: Measure, op: str, body: Term, facts
         if part.op not in (*BINDERS, "random", "entry"):
             for arg in part.args:
                 gather(arg)
-        if is_enough() or weight(part) == 0 or part.op in ("neg", "mul"):
+        if is_enough() or weight(part) == 0 or part.op == "neg":
+            return
+        if part.op == "mul":
+            facts.extend(
+                filter(None, [maybe(_by_independence, scope, m, part)] if scope.of_kind("independent") else [])
+            )
             return
         key = ("moment", m, part)
         if key not in scope.memo:

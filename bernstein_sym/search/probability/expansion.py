@@ -293,6 +293,15 @@ def _mean_given_own_part(scope: Scope, atom: Term) -> Fact | None:
     return None
 
 
+def _stated_value(scope: Scope, atom: Term) -> Fact | None:
+    """A mean that is given as a number or a parameter."""
+    for fact in scope.of_kind("=="):
+        left, right = fact.claim.args
+        if canonical(left) is atom and all(part.op == "entry" for part in atoms(right)):
+            return fact
+    return None
+
+
 def _range(atom: Term) -> tuple[Range, Term]:
     r = Range(fresh(atom.args[0].name, atom.variables), *atom.args[2:])
     return r, body_at(atom, r.i)
@@ -346,7 +355,10 @@ def _tidied(scope: Scope, atom: Term) -> Fact | None:
     inner, r = scope.among(atom)
     equation = expanded(inner, body_at(atom, r.i))
     last = equation.claim.args[1]
-    return _with_body(scope, atom, inner, r, chained(equation, inner.close(by_algebra(equal(last, normal(last).term)))))
+    steps = [by_algebra(equal(last, tidy := normal(last).term))]
+    for merged in _merged_exponentials(Parts(ZERO, ((ONE, tidy),))):
+        steps += [merged, by_algebra(equal(merged.claim.args[1], normal(merged.claim.args[1]).term))]
+    return _with_body(scope, atom, inner, r, inner.close(chained(equation, *steps)))
 
 
 def _product_of_exponentials(_: Scope, atom: Term) -> Fact | None:
@@ -355,7 +367,15 @@ def _product_of_exponentials(_: Scope, atom: Term) -> Fact | None:
 
 
 _STEPS: dict[str, tuple[Callable[[Scope, Term], Fact | None], ...]] = {
-    "Expect": (_tower, _mean_by_linearity, _mean_of_sum, _mean_of_copy, _mean_by_independence, _mean_given_own_part),
+    "Expect": (
+        _tower,
+        _mean_by_linearity,
+        _mean_of_sum,
+        _mean_of_copy,
+        _stated_value,
+        _mean_by_independence,
+        _mean_given_own_part,
+    ),
     "Sum": (by_ends, _sum_by_linearity, _picked),
     "Product": (by_ends, _product_of_exponentials, _tidied),
     "MaxOver": (_tidied,),

@@ -12,7 +12,7 @@ from ...kernel.probability.language import PLAIN, Measure, as_implication, is_co
 from ...kernel.probability.sums import declaration
 from ...kernel.terms import FALSE, RELATIONS, Term, apply
 from ..effort import ROUTINE, Stuck
-from .comparison import by_facts, show_relation
+from .comparison import by_facts, show_relation, sides
 from .dependence import show_identical, show_independent, show_known
 from .existence import show_moment
 from .instances import instance_at, take_instances
@@ -57,6 +57,9 @@ def _absurd(scope: Scope, effort: int) -> Fact:
     for fact in scope.of_kind("not")[::-1]:
         if shown := maybe(scope.prove, fact.claim.args[0], effort):
             return tautology(FALSE, [fact, shown])
+    for fact in scope.of_kind("<", "<=", ">", ">=") if effort > LIGHT else ():
+        if sides(fact.claim)[1].op == "MaxOver" and (shown := maybe(scope.prove, denial(fact.claim), ROUTINE)):
+            return tautology(FALSE, [fact, shown])
     return by_facts(scope, FALSE, effort, effort == LIGHT)
 
 
@@ -89,20 +92,22 @@ def _by_alternatives(scope: Scope, goal: Term, effort: int) -> Fact | None:
         scope.work.busy.difference_update(keys)
 
 
-def _at_some_place(scope: Scope, goal: Term, effort: int) -> Fact | None:
-    """What is known at each index and outcome may bound a parameter, as Abs(X[i]) <= b shows b >= 0."""
-    bearing = [fact for fact in scope.of_kind("ForAll", "AlmostSurely") if fact.claim.variables & goal.variables]
-    if effort == LIGHT or not bearing or goal.op not in RELATIONS or atoms(goal) or scope.measures:
-        return None
+def at_first_place(scope: Scope, goal: Term, effort: int) -> Fact:
+    """Show a goal that is not random at one outcome, and at the first index of each range."""
     inner, m = scope.inside(PLAIN)
-    for fact in bearing:
-        if (
-            fact.claim.op == "ForAll"
-            and fact.claim.args[2:]
-            and (first := maybe(instance_at, inner, fact, fact.claim.args[2]))
-        ):
+    for fact in scope.of_kind("ForAll"):
+        bears = fact.claim.args[2:] and (goal is FALSE or fact.claim.variables & goal.variables)
+        if bears and (first := maybe(instance_at, inner, fact, fact.claim.args[2])):
             inner.absorb(first)
     return scope.using(under(m, "constant", goal), inner.surely(by_facts(inner, goal, effort, True)))
+
+
+def _at_some_place(scope: Scope, goal: Term, effort: int) -> Fact | None:
+    """What is known at each index and outcome may bound a parameter, as Abs(X[i]) <= b shows b >= 0."""
+    bearing = any(fact.claim.variables & goal.variables for fact in scope.of_kind("ForAll", "AlmostSurely"))
+    if effort == LIGHT or not bearing or goal.op not in RELATIONS or atoms(goal) or scope.measures:
+        return None
+    return at_first_place(scope, goal, effort)
 
 
 def _from_plain_measure(scope: Scope, goal: Term) -> Fact | None:
@@ -115,6 +120,7 @@ def _from_plain_measure(scope: Scope, goal: Term) -> Fact | None:
 
 def _at_equal_value(scope: Scope, goal: Term, effort: int) -> Fact | None:
     """Put a variable's value for it inside the goal's sums and means."""
+    take_instances(scope, goal)
     for fact in scope.of_kind("=="):
         x, value = fact.claim.args
         if (
@@ -178,5 +184,8 @@ def show(scope: Scope, goal: Term, effort: int) -> Fact:
     except Stuck:
         for last_resort in (_at_equal_value, _by_alternatives, _at_some_place, _impossible):
             if fact := maybe(last_resort, scope, goal, effort):
+                return fact
+        for resort in scope.work.resorts if goal.op in RELATIONS and effort > ROUTINE else ():
+            if fact := maybe(resort, scope, goal):
                 return fact
         raise

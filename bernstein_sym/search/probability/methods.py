@@ -14,11 +14,13 @@ from ...kernel.facts import Fact
 from ...kernel.functions import exp
 from ...kernel.laws import law
 from ...kernel.normal import normal
+from ...kernel.probability.binding import canonical
 from ...kernel.probability.language import Measure, at, body_at, implies
-from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, apply, negation, relation, total, transform
+from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, apply, fresh, negation, product, relation, total, transform
 from ..effort import ROUTINE, Stuck
 from .comparison import direction, finish, indicator_range, is_probability, mean_of, sides
 from .equations import conjunct, equal
+from .existence import guess_bound
 from .goals import Show, conjunction, supposing
 from .instances import same_range
 from .reals import atoms, by_reals
@@ -94,6 +96,20 @@ def _some_index(scope: Scope, everywhere: Term) -> Fact:
     return scope.by_cases(goal, [few, negation(few)], case)
 
 
+def _some_term(event: Term) -> Term:
+    """A maximum is large just when some term is."""
+    if event.op not in ("<", "<=", ">", ">=") or sides(event)[1].op != "MaxOver":
+        return event
+    level, largest = sides(event)
+    i = fresh(largest.args[0].name, event.variables)
+    reached = relation(body_at(largest, i), ">" + event.op[1:], level)
+    return apply("not", apply("ForAll", i, apply("not", reached), *largest.args[2:]))
+
+
+def by_union(scope: Scope, goal: Term) -> Fact:
+    return through(scope, goal, union, "a union", Scope.prove)
+
+
 def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
     """The chance that one of some events happens is at most the sum of theirs; likewise that one fails."""
     if not is_probability(atom):
@@ -101,11 +117,19 @@ def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
     inner, m = scope.inside(atom)
     event = _event(atom, m)
     bad = event if wanted > 0 else denial(event)
+    some = _some_term(bad)
     if bad.op == "or":
         counts = total(apply("Ind", case) for case in bad.args)
         chances = total(m.mean(apply("Ind", case)) for case in bad.args)
-    elif bad.op == "not" and bad.args[0].op == "ForAll" and bad.args[0].args[2:]:
-        inner.learn(fact := _some_index(inner, bad.args[0]))
+    elif some.op == "not" and some.args[0].op == "ForAll" and some.args[0].args[2:]:
+        inner.learn(fact := _some_index(inner, some.args[0]))
+        if some is not bad:
+            inner.learn(inner.prove(relation(apply("Ind", bad), "<=", apply("Ind", some))))
+            inner.learn(
+                by_reals(
+                    inner, relation(apply("Ind", bad), "<=", fact.claim.args[1]), inner.of_kind("<=")[-2:], ROUTINE
+                )
+            )
         counts = fact.claim.args[1]
         chances = counts.with_args((counts.args[0], m.mean(counts.args[1]), *counts.args[2:]))
     else:
@@ -142,8 +166,27 @@ def on_event(good: Callable[[Scope], Term], show: Show) -> Bound:
     return bound
 
 
+def _all_happen(scope: Scope, atom: Term) -> Fact | None:
+    """The chance that independent events all happen."""
+    inner, m = scope.inside(atom)
+    event = _event(atom, m)
+    if event.op == "ForAll" and event.args[2:]:
+        _, r = scope.among(event)
+        same = over(r, "all as product", body_at(event, r.i))
+        value = r.bind("Product", m.mean(apply("Ind", body_at(event, r.i))))
+        extra = [factorised(scope, m.mean(same.claim.args[1]), 0)]
+    elif event.op == "and":
+        parts = [apply("Ind", part) for part in event.args]
+        same, value, extra = inner.prove(equal(apply("Ind", event), product(parts))), product(map(m.mean, parts)), []
+    else:
+        return None
+    return finish(scope, equal(atom, value), mean_of(scope, inner.surely(same)), *filter(None, extra))
+
+
 def factorised(scope: Scope, atom: Term, _: int) -> Fact | None:
     """The mean of a product of independent terms, or of the exponential of their sum."""
+    if is_probability(atom):
+        return _all_happen(scope, atom)
     _, m = scope.inside(atom)
     body = body_at(atom, m.x)
     pieces = [part for part in atoms(body) if part.op in ("Sum", "Product") and not m.is_constant(part)]
@@ -161,6 +204,32 @@ def factorised(scope: Scope, atom: Term, _: int) -> Fact | None:
     scope.learn(conjunct(both, 0))
     value = both.claim.args[1].args[1]
     return finish(scope, equal(atom, outside * value if outside else value), conjunct(both, 1))
+
+
+def range_of_mean(scope: Scope, like: Term, value: Term) -> list[Fact]:
+    """A mean lies within the bounds that the value keeps. The value is written at the measure's next outcome."""
+    inner, m = scope.inside(like)
+    guesses = [(op, guess_bound(inner, m, canonical(value), op == "<=")) for op in (">=", "<=")]
+    goals = [relation(m.mean(value), op, bound) for op, bound in (*guesses, (">", ZERO)) if bound]
+    return list(filter(None, (maybe(scope.prove, goal, ROUTINE) for goal in goals)))
+
+
+def jensen(scope: Scope, like: Term, function: Term, x: Term, value: Term) -> Fact:
+    """E[f(Y)] against f(E[Y]), on whichever side of its tangent at E[Y] the function lies."""
+    scope.learn(*range_of_mean(scope, like, value))
+    inner, m = scope.inside(like)
+    slope, mean = normal(apply("Derivative", x, function, x)).term, m.mean(value)
+    tangent = at(function, x, mean) + at(slope, x, mean) * (value - mean)
+    for op in (">=", "<="):
+        if fact := maybe(inner.prove, relation(at(function, x, value), op, tangent), 2 * ROUTINE):
+            return mean_of(scope, inner.surely(fact))
+    raise Stuck("the function is not shown to keep to one side of its tangent at the mean", function)
+
+
+def up_to(scope: Scope, goal: Term, n: Term, start: Term) -> Term:
+    """The goal at each whole number from the start to n."""
+    k = fresh("k", scope.names | goal.variables)
+    return apply("ForAll", k, at(goal, n, k), start, n)
 
 
 def by_induction(scope: Scope, goal: Term, base: Show, step: Show) -> list[Fact]:

@@ -72,6 +72,7 @@ class Work:
     stand_ins: dict[Term, Term] = field(default_factory=dict)
     busy: set[object] = field(default_factory=set)
     lemmas: Sequence[Theorem] = ()
+    resorts: list[Callable[[Scope, Term], Fact]] = field(default_factory=list)  # for a relation that is left
     guesses: int = 0  # how many methods that seldom work are being tried, one inside another
     expanding: int = 0  # how many terms are being brought to standard form, one inside another
 

@@ -19,10 +19,11 @@ from ..context import Context
 from ..effort import FULL, ROUTINE, Deadline, OutOfTime, Pause, Stuck
 from ..lemmas import conclusion
 from ..strategy import MAX_SHOWN, Outcome
-from .goals import show
+from .goals import at_first_place, show
 from .instances import carried_to_copies
 from .scope import LIGHT, Scope, Work, maybe
 from .theorems import applied
+from .unaided import unaided
 
 # The steps of proof search, and then the finite models tried, in each turn. Nearly every proof ends in the first.
 TURNS = ((12_000, 30), (inf, 300))
@@ -30,16 +31,15 @@ SHARE_FOR_PROOF = 0.7
 
 
 def scope_of(statement: Statement, deadline: Deadline, lemmas: Sequence[Theorem] = ()) -> Scope:
-    """The scope of a statement's hypotheses. A lemma about random variables is used as it stands, where it applies."""
+    """The scope of a statement's hypotheses."""
     about_reals = [lemma for lemma in lemmas if not is_probabilistic(lemma.statement.goal)]
     work = Work(Context.of((), deadline, about_reals), show, carried_to_copies)
     work.lemmas = [lemma for lemma in lemmas if lemma not in about_reals]
-    scope = Scope(work, frozenset(statement.variables)).given(*statement.hypotheses)
-    use_lemmas(scope)
-    return scope
+    return Scope(work, frozenset(statement.variables)).given(*statement.hypotheses)
 
 
 def use_lemmas(scope: Scope) -> None:
+    """A lemma about random variables is used as it stands, once its hypotheses can be shown."""
     for lemma in scope.work.lemmas:
         if id(lemma) not in scope.done and (facts := maybe(applied, scope, lemma, {})):
             scope.done.add(id(lemma))
@@ -55,10 +55,12 @@ def brief(formula: Term) -> str:
 
 
 def _prove(statement: Statement, scope: Scope, argument: Callable[[Any, Term], Fact] | None) -> Theorem:
-    if absurd := maybe(scope.prove, FALSE, LIGHT):
+    if absurd := maybe(at_first_place, scope, FALSE, LIGHT):
         return conclude(statement, Verdict.VACUOUS, [absurd])
+    scope.learn()  # the first indices are of no more use
+    use_lemmas(scope)
     *domain, goal = statement.obligations(Verdict.PROVED, {})
-    claim = argument(scope, goal) if argument else scope.prove(goal)
+    claim = (argument or unaided)(scope, goal)
     facts = []
     for condition in domain:
         fact = maybe(scope.prove, condition, ROUTINE) or (maybe(argument, scope, condition) if argument else None)
