@@ -6,6 +6,7 @@ givens without x, and assumes that the points it speaks of lie within those boun
 
 A derivative exists where its body is defined nearby and differentiable; an integral where its body is
 defined and integrable on the closed segment; a limit where its body is defined nearby and converges.
+Parts of a body that are free of its variable count as defined here; `domain.conditions` checks them apart.
 """
 
 from __future__ import annotations

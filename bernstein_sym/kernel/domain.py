@@ -31,6 +31,16 @@ def _power_domain(base: Term, exponent: Term) -> Sequence[Term]:
     return (relation(base, ">=" if value > 0 else ">", 0),)
 
 
+def _fixed_parts(body: Term, bound: frozenset[str]) -> list[Term]:
+    """The largest subterms without a bound variable. `exists` takes them as mere numbers, defined or not."""
+    if body.variables.isdisjoint(bound):
+        return [body]
+    if body.op in BINDERS:
+        inner = _fixed_parts(body.args[1], bound | body.args[0].variables)
+        return [*inner, *(part for arg in body.args[2:] for part in _fixed_parts(arg, bound))]
+    return [part for arg in body.args for part in _fixed_parts(arg, bound)]
+
+
 @lru_cache(maxsize=1 << 14)
 def conditions(term: Term) -> tuple[Term, ...]:
     """Formulas that are all true exactly where every subterm has a real value; inner ones come first."""
@@ -41,7 +51,7 @@ def conditions(term: Term) -> tuple[Term, ...]:
     if op in BINDERS and op in language.OPERATORS:
         return distinct([language.domain(term, conditions)])
     if op in BINDERS:
-        own, args = (apply("exists", term),), args[2:]
+        own, args = (apply("exists", term),), (*_fixed_parts(args[1], args[0].variables), *args[2:])
     elif op == "div":
         own = nonzero(args[1])
     elif op == "pow":
