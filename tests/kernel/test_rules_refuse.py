@@ -7,6 +7,7 @@ from semantics import F, T, assumed, x, y
 
 from bernstein_sym.kernel import calculus as c
 from bernstein_sym.kernel.algebra import combine, whole
+from bernstein_sym.kernel.domain import conditions
 from bernstein_sym.kernel.enclose import evaluate
 from bernstein_sym.kernel.errors import InvalidCertificate, TooLarge
 from bernstein_sym.kernel.facts import Fact
@@ -209,6 +210,14 @@ def test_a_verdict_needs_all_its_facts(name):
     text, *rest = NOT_ESTABLISHED[name]
     with pytest.raises(InvalidCertificate):
         conclude(read_statement(*text), *rest)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Derivative(x + log(y), x)", "Limit(x*log(y), x, 0, '+')", "Integral(Integral(s*x*log(y), (s, 0, 1)), (x, 0, 1))"],
+)
+def test_a_term_put_for_a_parameter_must_itself_be_defined(text):
+    assert F("y > 0") in conditions(T(text))
 
 
 def test_only_rules_make_facts():
