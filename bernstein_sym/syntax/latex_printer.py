@@ -24,6 +24,8 @@ _COMMANDS = {op: "\\" + name for name, op in LATEX_FUNCTIONS.items() if name != 
 _COMMANDS |= {"gamma": r"\Gamma", "loggamma": r"\log\Gamma", "log2": r"\log_{2}", "log10": r"\log_{10}"}
 _RAISED_NAMES = ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh")  # written log^2(x)
 _HEADS = {"Sum": r"\sum", "Product": r"\prod", "MaxOver": r"\max", "E": r"\mathbb{E}", "Prob": r"\mathbb{P}"}
+_PLAIN_BASES = {"number", "variable", "named", "random", "entry", "pi", "Abs", "floor", "ceiling", "binomial"}
+_PLAIN_BASES |= {"gamma", "Min", "Max"}
 _MARKS = {"star": "^{*}", "prime": "'"}
 
 
@@ -132,27 +134,15 @@ class Setter:
         raised = f"^{{{self.script(exponent)}}}"
         if base.op in _RAISED_NAMES and exponent.op == "number" and not exponent.name:
             return self.call(_command(base.op) + raised, base.args)
-        shown = self.base(base)
-        return (f"{{{shown}}}" if base.op == "variable" and ("^" in shown or "'" in shown) else shown) + raised
+        return self.base(base) + raised
 
     def base(self, term: Term) -> str:
         """The term as it stands before an exponent or a factorial sign."""
-        plain = term.op in (
-            "number",
-            "variable",
-            "random",
-            "entry",
-            "pi",
-            "Abs",
-            "floor",
-            "ceiling",
-            "binomial",
-            "gamma",
-            "Min",
-            "Max",
-        )
-        defined = term.op == "named" and term.name not in BUILT_IN and (len(term.args) > 1 or "star" not in term.name)
-        return self.within(term, ATOM) if plain or defined else brackets(self.show(term))
+        if term.op not in _PLAIN_BASES or (term.op == "named" and term.name in BUILT_IN):
+            return brackets(self.show(term))
+        shown = self.within(term, ATOM)
+        is_name = term.op in ("variable", "random", "entry") or (term.op == "named" and len(term.args) == 1)
+        return f"{{{shown}}}" if is_name and ("^" in shown or "'" in shown) else shown
 
     def exponential(self, term: Term) -> str:
         exponent = self.script(term.args[0])

@@ -63,6 +63,7 @@ def test_probability_reads_back_from_latex(claim):
         ("-x_1**2/2", r"-\frac{x_{1}^{2}}{2}", "−x₁²/2"),
         ("(8/n)**(1/(2 - beta))", r"\left(\frac{8}{n}\right)^{1/(2 - \beta)}", "(8/n)^(1/(2 − β))"),
         ("pen_A(p_hat, 2*3)", r"\operatorname{pen}_{A}(\hat{p}, 2 \cdot 3)", "pen_A(p_hat, 2·3)"),
+        ("Limit(x, x, t_star, '+')", r"\lim_{x \to {t^{*}}^{+}} x", "lim[x → t_star⁺](x)"),
         ("log(x)**2*Abs(x)", r"\log^{2}(x)\lvert x\rvert", "log(x)²·|x|"),
     ],
 )
