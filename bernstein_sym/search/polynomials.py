@@ -78,7 +78,9 @@ def briefly(context: Context, formula: Term) -> Fact | None:
 
 def contradiction(context: Context, fuel: int) -> Fact | None:
     """FALSE, if the givens contradict one another by algebra."""
-    return attempt(_by_algebra, context, FALSE, list(context.facts.values()), _work_for(fuel)) if context.facts else None
+    return (
+        attempt(_by_algebra, context, FALSE, list(context.facts.values()), _work_for(fuel)) if context.facts else None
+    )
 
 
 def by_cheap_algebra(goal: Goal) -> Iterator[Attempt]:

@@ -21,7 +21,22 @@ from .problems import Problem
 WORK = (700, 0, 6_000, 25_000, 80_000)  # for each turn
 TRIES = 60
 MAX_NESTING = 4
-_ALGEBRAIC = {"number", "variable", "add", "mul", "neg", "div", "pow", "sqrt", "Abs", "Min", "Max", "and", "integer", *RELATIONS}
+_ALGEBRAIC = {
+    "number",
+    "variable",
+    "add",
+    "mul",
+    "neg",
+    "div",
+    "pow",
+    "sqrt",
+    "Abs",
+    "Min",
+    "Max",
+    "and",
+    "integer",
+    *RELATIONS,
+}
 
 
 def by_plain_algebra(statement: Statement, deadline: Deadline, turn: int = 0) -> Theorem | None:

@@ -69,7 +69,9 @@ def shown(system: System, polynomial: Polynomial, signs: int, limit: int) -> Kno
     return system.space.denied(denial, refutation) if refutation else None
 
 
-def by_cases(formula: Callable[[], Term], branches: Sequence[tuple[int, Callable[[], Refutation | None]]]) -> Refutation | None:
+def by_cases(
+    formula: Callable[[], Term], branches: Sequence[tuple[int, Callable[[], Refutation | None]]]
+) -> Refutation | None:
     """Refute a formula's case and its negation's, each given as (its assumption, the search in it)."""
     found, rests_on = [], 0
     for assumption, search in branches:
@@ -100,7 +102,9 @@ def _splitting(system: System, polynomial: Polynomial, cost: float) -> Iterator[
             yield Move(cost, True, partial(_split, system, min(open_factors, key=len)))
 
 
-def _after(system: System, dropped: Sequence[Known], added: Callable[[], Sequence[Known]], limit: int) -> Refutation | None:
+def _after(
+    system: System, dropped: Sequence[Known], added: Callable[[], Sequence[Known]], limit: int
+) -> Refutation | None:
     return refute(system.changed(dropped, added()), limit)
 
 
@@ -245,7 +249,9 @@ class _Occurrences:
         for side in (self.lows, self.highs):
             if len(side) > 1:
                 (first, up), (second, down) = side[-2:]
-                yield from _splitting(system, first.polynomial * down.polynomial - second.polynomial * up.polynomial, 30)
+                yield from _splitting(
+                    system, first.polynomial * down.polynomial - second.polynomial * up.polynomial, 30
+                )
         yield from self._cancelling_moves()
         yield from self._ordering_moves()
 
@@ -313,7 +319,9 @@ class _Occurrences:
         elif not bend.strict:
             yield from _splitting(system, a, cost + 8)
         for low, high in self._ends() if bend.signs == POSITIVE else ():
-            middle = coefficients_between(space, parts, self.i, (low[0] if low else None, high[0] if high else None, None))
+            middle = coefficients_between(
+                space, parts, self.i, (low[0] if low else None, high[0] if high else None, None)
+            )
             yield from _splitting(system, middle[1], cost + 9) if len(middle) > 1 else ()
             break
 
@@ -356,7 +364,11 @@ class _Occurrences:
 def _balance(parts: Sequence[Polynomial]) -> tuple[Polynomial, Polynomial] | None:
     """A quotient of monomials at which the lowest and the highest power of an unknown are of one size."""
     n, context = len(parts) - 1, parts[0].context()
-    gaps = [int(a - b) for a, b in zip(parts[0].monoms()[-1], parts[-1].monoms()[-1], strict=True)] if len(parts[0]) else []
+    gaps = (
+        [int(a - b) for a, b in zip(parts[0].monoms()[-1], parts[-1].monoms()[-1], strict=True)]
+        if len(parts[0])
+        else []
+    )
     if not any(gaps) or any(gap % n for gap in gaps):
         return None
     up, down = (context.from_dict({tuple(max(side * gap // n, 0) for gap in gaps): 1}) for side in (1, -1))

@@ -172,7 +172,11 @@ def sum_of(terms: Sequence[Known]) -> Known:
         return terms[0]
     polynomial, signs, rests_on = terms[0].polynomial, terms[0].signs, terms[0].rests_on
     for term in terms[1:]:
-        polynomial, signs, rests_on = polynomial + term.polynomial, SUM_SIGNS[signs][term.signs], rests_on | term.rests_on
+        polynomial, signs, rests_on = (
+            polynomial + term.polynomial,
+            SUM_SIGNS[signs][term.signs],
+            rests_on | term.rests_on,
+        )
     return Known(polynomial, signs, rests_on, lambda: plus(*[term.shape for term in terms]))
 
 
@@ -208,10 +212,12 @@ class Space:
         self._assumptions = 0
         self._factors: dict[str, tuple[fmpq, list[tuple[Polynomial, int]]]] = {}
 
-    def spend(self, work: int) -> None:
+    def spend(self, work: int) -> int:
+        """Count some work, and return the count. A unit is about a step of elimination."""
         self.work += work
         if self.deadline.remaining < 0:
             raise OutOfTime
+        return self.work
 
     def term(self, polynomial: Polynomial) -> Term:
         return Ratio(self.atoms, polynomial).term
@@ -230,7 +236,9 @@ class Space:
         return relation(self.term(polynomial), RELATION_OF[signs], 0)
 
     def assumed(self, polynomial: Polynomial, signs: int) -> Known:
-        return Known(polynomial, signs, self.new_assumption(), lambda: shape_of(assume(self.formula(polynomial, signs))))
+        return Known(
+            polynomial, signs, self.new_assumption(), lambda: shape_of(assume(self.formula(polynomial, signs)))
+        )
 
     def denied(self, assumed: Known, refutation: Refutation) -> Known:
         """The opposite of an assumption that led to a contradiction."""

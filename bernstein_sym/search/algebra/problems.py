@@ -35,10 +35,11 @@ from ..signs import Shape, conjuncts, evident, shape_of, times
 from .elimination import Solvable, by_cases, refute, solved
 from .known import Known, Refutation, Space, claimed
 from .products import by_products
+from .squares import by_squares
 from .systems import System
 
 CONSTANT_MARGIN = fmpq(1, 10**9)
-SHORT_WORK = 250
+SHORT_WORK, LONG_WORK = 250, 5000
 
 
 def atoms_within(ratios: Iterable[Ratio]) -> set[Term]:
@@ -59,7 +60,9 @@ class Problem:
         self.system = System(self.space)
         self.hopeless = False  # set when a formula turns out not to follow by algebra
         waiting = []
-        for fact, form in sorted(zip(facts, forms, strict=True), key=lambda pair: (len(pair[1].top), pair[0].claim.op == "!=")):
+        for fact, form in sorted(
+            zip(facts, forms, strict=True), key=lambda pair: (len(pair[1].top), pair[0].claim.op == "!=")
+        ):
             if form.bottom.is_one() and not any(atom.args for atom in form.atoms):
                 self.learn(fact)
             else:
@@ -93,7 +96,9 @@ class Problem:
         unknown = space.unknowns[space.atoms.index(atom)]
         if not atom.variables and (ball := enclosure(atom, {})).is_finite():
             for op in (">", "<"):
-                end = outward(ball.union(ball * (1 + ball.rad() + 1e-12)).union(ball * (1 - 1e-12)), op == ">", CONSTANT_MARGIN)
+                end = outward(
+                    ball.union(ball * (1 + ball.rad() + 1e-12)).union(ball * (1 - 1e-12)), op == ">", CONSTANT_MARGIN
+                )
                 if end:
                     write = partial(_evaluated, relation(atom, op, number(end)))
                     system.learn(Known(unknown - end, RELATIONS[op], 0, write))
@@ -129,7 +134,9 @@ class Problem:
             if not (form := normal(difference(formula))).bottom.is_one() or len(form.top) < 30:
                 if fact := self._at_a_glance(formula, form):
                     return fact
-            denial = self.known(system, negation(formula), partial(assume, negation(formula)), self.space.new_assumption())
+            denial = self.known(
+                system, negation(formula), partial(assume, negation(formula)), self.space.new_assumption()
+            )
             if not denial:
                 return None
             system, atoms = system.changed(added=[denial]), atoms | atoms_within([form])
@@ -167,7 +174,12 @@ class Problem:
         i, argument = self.space.atoms.index(atom), atom.args[0]
         if self.space.work > limit:
             return None
-        if not any(i in known.degrees for known in system.others) and i not in system.highs and not system.lows[i].known.rests_on and not system.lows[i].value:
+        if (
+            not any(i in known.degrees for known in system.others)
+            and i not in system.highs
+            and not system.lows[i].known.rests_on
+            and not system.lows[i].value
+        ):
             return self._by_pieces(system, inner, limit)
         top, bottom = normal(argument).over(self.space.atoms)
         first = relation(argument, "<=" if (system.sign(top) * system.sign(bottom)).direction < 0 else ">=", 0)
@@ -190,12 +202,15 @@ class Problem:
 
 
 def _by_any_method(system: System, limit: int) -> Refutation | None:
-    """Elimination has the first turn and the last."""
+    """The cheapest first; elimination has a short turn and a long one."""
     space = system.space
     work = limit - space.work
     if work <= SHORT_WORK:
         return refute(system, limit)
-    return refute(system, space.work + SHORT_WORK) or by_products(system, work) or refute(system, space.work + work // 2)
+    refutation = (
+        refute(system, space.work + SHORT_WORK) or by_products(system, work) or refute(system, space.work + work // 2)
+    )
+    return refutation or (by_squares(system, work) if work >= LONG_WORK else None)
 
 
 def _evaluated(formula: Term) -> Shape:

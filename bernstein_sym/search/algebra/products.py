@@ -33,20 +33,20 @@ def monomials(space: Space, used: Sequence[int], degree: int) -> Iterator[Polyno
             yield prod((space.unknowns[i] for i in chosen), start=space.ring.constant(1))
 
 
-def _degree(known: Known) -> int:
+def degree_of(known: Known) -> int:
     return int(known.polynomial.total_degree())
 
 
 def _products(factors: Sequence[Known], degree: int) -> Iterator[Known]:
     """Those of at most this degree, the fewest factors first."""
-    level = [(known, i) for i, known in enumerate(factors) if _degree(known) <= degree]
+    level = [(known, i) for i, known in enumerate(factors) if degree_of(known) <= degree]
     while level:
         yield from (known for known, _ in level)
         longer = (
             (known * factor, j)
             for known, i in level
             for j, factor in enumerate(factors[i:], i)
-            if _degree(known) + _degree(factor) <= degree
+            if degree_of(known) + degree_of(factor) <= degree
         )
         level = list(islice(longer, MAX_COLUMNS))
 
@@ -57,11 +57,11 @@ def _columns(system: System, degree: int) -> Iterator[Known]:
     products = [space.free(space.ring.constant(1)), *islice(_products(signed, degree), MAX_COLUMNS)]
     yield from products
     for zero in zeros:
-        for monomial in monomials(space, used, degree - _degree(zero)):
+        for monomial in monomials(space, used, degree - degree_of(zero)):
             multiple = space.free(monomial) * zero
             yield from (multiple, -multiple)
     for known in products:
-        roots = list(islice(monomials(space, used, (degree - _degree(known)) // 2), MAX_ROWS))
+        roots = list(islice(monomials(space, used, (degree - degree_of(known)) // 2), MAX_ROWS))
         yield from (space.free(root) ** 2 * known for root in roots[1:])
         for first, second in combinations(roots, 2):
             yield from (space.free(first + side * second) ** 2 * known for side in (1, -1))
@@ -98,7 +98,9 @@ def _vanishing_sum(space: Space, columns: Sequence[Known], limit: int) -> Refuta
         if max(c.height_bits() for c in coefficients) + scale.bit_length() > MAX_COEFFICIENT_BITS:
             return None
         own = [places.setdefault(powers, len(places) + 1) for powers in known.polynomial.monoms()]
-        sparse.append([(0, int(known.signs == POSITIVE)), *zip(own, [(c * scale).p for c in coefficients], strict=True)])
+        sparse.append(
+            [(0, int(known.signs == POSITIVE)), *zip(own, [(c * scale).p for c in coefficients], strict=True)]
+        )
     space.spend(len(columns) // 3)
     kept = _usable(sparse)
     rows = {row: i for i, row in enumerate(sorted({row for j in kept for row, _ in sparse[j]}))}
@@ -110,8 +112,7 @@ def _vanishing_sum(space: Space, columns: Sequence[Known], limit: int) -> Refuta
             matrix[i, rows[row]] = entry
 
     def may_go_on() -> bool:
-        space.spend(1 + (len(kept) + 8 * len(rows)) * len(rows) // 4000)
-        return space.work < limit
+        return space.spend(1 + (len(kept) + 8 * len(rows)) * len(rows) // 4000) < limit
 
     weights = nonnegative_solution(matrix, may_go_on)
     terms = [columns[kept[i]].scaled(weight * scales[kept[i]]) for i, weight in sorted((weights or {}).items())]
@@ -123,7 +124,7 @@ def by_products(system: System, work: int) -> Refutation | None:
     space, limit = system.space, system.space.work + work
     signed, zeros, _ = relations_of(system)
     plain = [space.free(space.ring.constant(1)), *signed, *zeros, *(-zero for zero in zeros)]
-    refutation, least = _vanishing_sum(space, plain, limit), max(map(_degree, plain))
+    refutation, least = _vanishing_sum(space, plain, limit), max(map(degree_of, plain))
     for degree in range(least, least + 3) if least > 1 else ():
         most = min(MAX_COLUMNS, limit - space.work)
         if refutation or most <= 0 or len(columns := list(islice(_columns(system, degree), most))) == most:

@@ -21,7 +21,11 @@ def nonnegative_solution(columns: fmpz_mat, may_go_on: Callable[[], bool]) -> di
     while may_go_on():
         prices = fmpz_mat(1, size, [int(column is None) for column in basis]) * inverse
         if not prices[0, 0]:
-            return {column: fmpq(inverse[i, 0], scale) for i, column in enumerate(basis) if column is not None and inverse[i, 0]}
+            return {
+                column: fmpq(inverse[i, 0], scale)
+                for i, column in enumerate(basis)
+                if column is not None and inverse[i, 0]
+            }
         gains = [(gain, j) for j, gain in enumerate((columns * prices.transpose()).entries()) if gain > 0]
         if not gains:
             return None

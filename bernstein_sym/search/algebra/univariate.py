@@ -99,7 +99,9 @@ def _on_piece(goal: Goal, x: Term, ends: Sequence[Bound]) -> Fact:
         scale = (last.value - first.value) ** -n
         parts = [(part - least * constant(comb(n, k))) * scale for k, part in enumerate(parts)]
     shapes = [
-        times(_constant_sign(context, part), *[end.slack.power(m) for end, m in zip(ends, (k, n - k), strict=False) if m])
+        times(
+            _constant_sign(context, part), *[end.slack.power(m) for end, m in zip(ends, (k, n - k), strict=False) if m]
+        )
         for k, part in enumerate(parts)
         if not is_zero(part)
     ]
@@ -130,7 +132,10 @@ def in_one_unknown(goal: Goal, x: Term) -> Fact:
     cuts = [cuts[0], cuts[-1]] if inner else cuts
     facts = []
     for i, (start, stop) in enumerate(pairwise([None, *cuts, None])):
-        ends = [low if start is None else _cut_bound(x, start, True), high if stop is None else _cut_bound(x, stop, False)]
+        ends = [
+            low if start is None else _cut_bound(x, start, True),
+            high if stop is None else _cut_bound(x, stop, False),
+        ]
         facts.append(inner if inner and i == 1 else _on_piece(goal, x, [end for end in ends if end]))
     fact = facts.pop()
     for cut in reversed(cuts):

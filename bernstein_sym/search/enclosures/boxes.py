@@ -110,13 +110,21 @@ def _on_branches(context: Context, formula: Term, box: Box, cuts: list[Term], wo
     return context.close(enclosed(context, formula, box, cuts, work))
 
 
-def _on_branch(context: Context, formula: Term, box: Box, cuts: list[Term], work: int, x: Term, root: Term, case: Context) -> Fact:
+def _on_branch(
+    context: Context, formula: Term, box: Box, cuts: list[Term], work: int, x: Term, root: Term, case: Context
+) -> Fact:
     value = root if case is context.given(relation(x, ">=", 0)) else -root
     equation = case.need(relation(x, "==", value), ROUTINE)
-    rest, others = {y: ends for y, ends in box.items() if y is not x}, [cut for cut in cuts if x.name not in cut.variables]
+    rest = {y: ends for y, ends in box.items() if y is not x}
+    others = [cut for cut in cuts if x.name not in cut.variables]
     fact = _on_branches(context, transform(formula, {x: value}.get), rest, others, work)
-    change = congruence(difference(formula), [equation])
-    return case.close(case.claimed(formula, plus(shape_of(fact), shape_of(change))))
+    return _put_back(case, formula, fact, [equation])
+
+
+def _put_back(context: Context, formula: Term, fact: Fact, equations: list[Fact]) -> Fact:
+    """A relation, from the one in which the equations' right sides stand for their variables."""
+    change = congruence(difference(formula), equations)
+    return context.close(context.claimed(formula, plus(shape_of(fact), shape_of(change))))
 
 
 def on_region(context: Context, formula: Term, work: int) -> Fact | None:
@@ -144,10 +152,17 @@ def on_region(context: Context, formula: Term, work: int) -> Fact | None:
 
 def as_written(context: Context, formula: Term, fuel: int) -> Fact | None:
     """Show a relation without simplifying it, with more work at each call. It returns at once if that is hopeless."""
-    spent = _SPENT.get(context, {}).get(formula, 0)
-    if formula.op not in RELATIONS or not formula.variables or spent == inf:
+    if formula.op not in RELATIONS:
         return None
-    return attempt(on_region, context, formula, max(ample_work(fuel), 3 * int(spent)))
+    equations = [fact for x, fact in context.solved.items() if x.name in formula.variables]
+    solved = (
+        transform(formula, {fact.claim.args[0]: fact.claim.args[1] for fact in equations}.get) if equations else formula
+    )
+    spent = _SPENT.get(context, {}).get(solved, 0)
+    if not solved.variables or spent == inf:
+        return None
+    fact = attempt(on_region, context, solved, max(ample_work(fuel), 3 * int(spent)))
+    return attempt(_put_back, context, formula, fact, equations) if fact and equations else fact
 
 
 def by_few_boxes(goal: Goal) -> Iterator[Attempt]:

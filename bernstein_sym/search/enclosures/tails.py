@@ -91,15 +91,13 @@ def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
     dominant = groups[top][1] if far[top] > 0 else -groups[top][1]
     meanings = {variable(f"wave'{i}"): wave for i, wave in enumerate(waves)}
     quotients = {variable(f"part'{i}"): (m / dominant).term for i, (_, m) in enumerate(groups)}
-    parts = [c * normal(u if quotients[u].variables else quotients[u]) for (c, _), u in zip(groups, quotients, strict=True)]
+    parts = [
+        c * normal(u if quotients[u].variables else quotients[u]) for (c, _), u in zip(groups, quotients, strict=True)
+    ]
     quotients = {u: term for u, term in quotients.items() if term.variables}
     names = {wave: u for u, wave in meanings.items()}
     formula = relation(transform(add_ratios(parts).term, names.get), goal.op, 0)
-    circles = [
-        relation(u**2 + names[cosine] ** 2, "==", 1)
-        for wave, u in names.items()
-        if wave.op == "sin" and (cosine := Term("cos", wave.args)) in names
-    ]
+    circles = _circles(names)
 
     def from_start(start: int) -> Fact | None:
         with precision(BITS):
@@ -114,11 +112,44 @@ def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
             ends = [bound.formula(x) for bound in context.bounds(x) if not bound.value.term.variables]
             there, meanings = context.only([region, *ends]), {**meanings, **quotients}
             fact = instantiate(general, list(meanings), list(meanings.values()))
-            fact = cut(fact, [there.need(bound, goal.fuel) for bound in ordered(fact.givens) if x.name in bound.variables])
+            fact = cut(
+                fact, [there.need(bound, goal.fuel) for bound in ordered(fact.givens) if x.name in bound.variables]
+            )
             scale = there.need(relation(dominant.term, ">", 0), goal.fuel)
-            fact = remark(there.claimed(goal.formula, times(shape_of(scale), shape_of(fact))), "dominant term", [dominant.term, region])
+            fact = remark(
+                there.claimed(goal.formula, times(shape_of(scale), shape_of(fact))),
+                "dominant term",
+                [dominant.term, region],
+            )
             return beyond(goal, fact, region)
     return None
+
+
+def _circles(names: dict[Term, Term]) -> list[Term]:
+    """What is known of the variables that stand for the sine and cosine of one angle."""
+    pairs = [(u, names.get(Term("cos", wave.args))) for wave, u in names.items() if wave.op == "sin"]
+    return [relation(sine**2 + cosine**2, "==", 1) for sine, cosine in pairs if cosine]
+
+
+def by_naming_waves(goal: Goal) -> Iterator[Attempt]:
+    """Unbounded variables that occur only as angles give way to their sines and cosines."""
+    context = goal.context
+    unbounded = {x.name for x in goal.variables if not box_around(context, x.variables)}
+    waves = [part for part in subterms(goal.formula) if part.op in ("sin", "cos") and part.variables & unbounded]
+    innermost = [wave for wave in waves if not any(part in waves for part in subterms(wave.args[0]))]
+    names = {wave: variable(f"wave'{i}") for i, wave in enumerate(innermost)}
+    formula = transform(goal.formula, names.get)
+
+    def argument() -> Fact | None:
+        box = box_around(context, formula.variables & goal.formula.variables) or {}
+        box |= dict.fromkeys(names.values(), (fmpq(-1), fmpq(1)))
+        general = boxes.on_region(
+            context.only([*corners_of(box), *_circles(names)]), formula, boxes.work_for(goal.fuel)
+        )
+        return context.close(instantiate(general, list(names.values()), list(names))) if general else None
+
+    if names and formula.variables.isdisjoint(unbounded):
+        yield argument
 
 
 def _on_box(goal: Goal, formula: Term, box: Box, circles: list[Term]) -> Fact | None:
@@ -149,7 +180,10 @@ def by_reciprocal(goal: Goal) -> Iterator[Attempt]:
     arguments = [abs(enclosure(part.args[0], {x: arb(side * 1e30)})) for part in functions if part.variables]
     if all(argument < 1e9 for argument in arguments):
         root = (side * x) ** fmpq(1, 2)
-        rooted = any(part.op == "pow" and part.args[1].value == fmpq(1, 2) and part.variables for part in subterms(goal.ratio.term))
+        rooted = any(
+            part.op == "pow" and part.args[1].value == fmpq(1, 2) and part.variables
+            for part in subterms(goal.ratio.term)
+        )
         old, new = (side / u**2, 1 / root) if rooted else (side / u, side / x)
         yield partial(changed, goal, {x: old}, {u: new}, goal.fuel)
 
@@ -160,11 +194,13 @@ def _is_tangled(goal: Goal) -> bool:
     waves = [atom for atom in moving if atom.op in ("sin", "cos")]
     lasting = [atom for atom in moving if atom.op == "exp"]
     curved = [atom for atom in waves + lasting if not is_polynomial(normal(atom.args[0]))]
-    return len(lasting) > 2 or len(curved) > 1 or bool(waves and (lasting or len(goal.ratio.top) > SHORT_SUM))
+    return (
+        len(lasting) > 2 or len(curved) > 1 or bool(waves and (lasting or len(goal.ratio.top) + len(waves) > SHORT_SUM))
+    )
 
 
 def _by_ends(goal: Goal) -> Iterator[Attempt]:
-    for method in (by_taylor, by_reciprocal, by_dominant_term):
+    for method in (by_taylor, by_naming_waves, by_reciprocal, by_dominant_term):
         yield from method(goal)
 
 
