@@ -134,6 +134,10 @@ def _termwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
     if not _is_linear(goal, list(bodies)):
         return None
 
+    rest = normal(transform(difference(goal), lambda part: ZERO if part in bodies else None))
+    if scope.measures and not scope.measures[-1].is_constant(*bodies) and any(a.op == "pow" for a in rest.atoms):
+        return None  # a random sum against a root is a rare event, and does not hold term by term
+
     def share(side: Term) -> Term:
         rest = normal(transform(side, lambda part: ZERO if part in bodies else None)).term
         term = transform(side, bodies.get)
@@ -270,6 +274,25 @@ def _has_sign(atom: Term) -> bool:
     return atom.op in ("Sum", "Expect") and _is_evidently_nonnegative(body_at(atom, atom.args[0]))
 
 
+def _evidently(scope: Scope, atom: Term, op: str, bound: Term) -> Fact:
+    """That a sum or mean of evidently nonnegative terms is nonnegative, or a probability at most 1."""
+    goal = relation(atom, op, bound)
+    if fact := scope.recall(canonical(goal)):
+        return fact
+    inner = scope.inside(atom)[0] if atom.op == "Expect" else scope.among(atom)[0]
+    body = body_at(atom, inner.measures[-1].x if atom.op == "Expect" else inner.ranges[-1].i)
+    signs = [_evidently(inner, part, ">=", ZERO) for part in atoms(body, True) if _has_sign(part)]
+    signs += [fact for part in atoms(body, True) if part.op == "Ind" for fact in indicator_range(scope, part)]
+    each = signs[-1] if bound is ONE else combine(relation(body, ">=", 0), body, signs)
+    if atom.op == "Expect":
+        whole, constant = mean_of(scope, inner.surely(each)), under(inner.measures[-1], "linear", bound)
+    else:
+        r = inner.ranges[-1]
+        whole, constant = scope.using(over(r, "order", each.claim), inner.always(each)), over(r, "linear")
+    stated = restated(whole, relation(atom, op, constant.claim.args[0]))
+    return scope.keep(canonical(goal), by_algebra(goal, stated, constant))
+
+
 def _sign_of_terms(scope: Scope, total: Term) -> Fact | None:
     if (key := ("sign", total)) not in scope.memo:
         scope.memo[key] = None
@@ -288,12 +311,12 @@ def _signs(scope: Scope, goal: Term) -> Iterator[Fact | None]:
     for atom in atoms(apply("and", goal, *bounds)):
         if is_probability(atom) and atom not in atoms(goal):
             continue
-        if _has_sign(atom) and goal is not relation(atom, ">=", 0):
-            yield maybe(scope.prove, relation(atom, ">=", 0), ROUTINE)
+        if _has_sign(atom):
+            yield maybe(_evidently, scope, atom, ">=", ZERO)
         if atom.op == "Sum" and atom in atoms(goal) and goal.args[:1] != (atom,) and not _has_sign(atom):
             yield _sign_of_terms(scope, atom)
-        if is_probability(atom) and goal is not relation(atom, "<=", 1):
-            yield maybe(scope.prove, relation(atom, "<=", 1), ROUTINE)
+        if is_probability(atom):
+            yield maybe(_evidently, scope, atom, "<=", ONE)
         for r in scope.ranges if atom.op == "MaxOver" else ():
             own = range_of(atom)
             yield maybe(scope.close, over(own, "below maximum", body_at(atom, own.i), r.i), LIGHT)

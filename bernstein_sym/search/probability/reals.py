@@ -3,15 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ...kernel.algebra import combine
 from ...kernel.facts import Fact
-from ...kernel.logic import CONNECTIVES, assume, cut, instantiate
+from ...kernel.laws import law
+from ...kernel.logic import CONNECTIVES, assume, cut, instantiate, tautology
 from ...kernel.normal import normal
 from ...kernel.probability.language import OPERATORS, is_probabilistic
-from ...kernel.terms import BINDERS, RELATIONS, Term, apply, difference, negation, number, subterms, transform, variable
+from ...kernel.terms import (
+    BINDERS,
+    RELATIONS,
+    Term,
+    difference,
+    negation,
+    number,
+    ordered,
+    relation,
+    subterms,
+    transform,
+    variable,
+)
+from ..context import Context
 from ..effort import ROUTINE, Stuck
 from .scope import LIGHT, Scope, maybe
 
@@ -127,28 +141,58 @@ def _by_one(goal: Term, formulas: Iterable[Term]) -> Fact | None:
     return None
 
 
+def _by_elimination(reals: Context, goal: Term, formulas: Sequence[Term], effort: int) -> Fact | None:
+    """Where only one formula bounds a term as the goal needs, subtract it, and go on with what is left."""
+    for name in sorted(_stand_ins(goal)):
+        way, x = _leanings(goal)[name], variable(name)
+        bounds = [formula for formula in formulas if _leanings(formula).get(name, 0) & way]
+        if way != EITHER and len(bounds) == 1 and _leanings(bound := bounds[0])[name] == way:
+            mine, theirs = (normal(difference(formula)).partial(x) for formula in (goal, bound))
+            part = (mine / theirs).term * difference(bound)
+            op = goal.op + "=" if len(bound.op + goal.op) == 2 else goal.op
+            rest = relation(normal(difference(goal) - part).term, op, 0)
+            fact = _search(reals, rest, [formula for formula in formulas if formula is not bound], effort)
+            return fact and combine(goal, part + difference(rest), [assume(bound), fact])
+    form = normal(difference(goal))
+    if [atom.op for atom in form.atoms] == ["exp", "exp"]:
+        for first, second in (form.atoms, form.atoms[::-1]):
+            if form.equals(normal(first - second)):
+                fact = _search(reals, relation(first.args[0], goal.op, second.args[0]), formulas, effort)
+                order = law("exp increases", (first.args[0], second.args[0]))
+                return fact and combine(
+                    goal, first - second, [tautology(relation(first, goal.op, second), [fact, order])]
+                )
+    return _in_context(reals, goal, formulas, effort)
+
+
+def _in_context(reals: Context, goal: Term, formulas: Sequence[Term], effort: int) -> Fact | None:
+    near = _closely_bearing(goal, formulas)
+    widen = len(near) < len(formulas) and (effort > ROUTINE or not _stand_ins(goal))
+    for assumed in (near, formulas) if widen else (near,):
+        simple = reals.given(*(formula for formula in assumed if formula.size <= 3 and not _stand_ins(formula)))
+        if fact := maybe(simple.given(*assumed).prove, goal, effort):
+            return fact
+    return None
+
+
+def _search(reals: Context, goal: Term, formulas: Sequence[Term], effort: int) -> Fact | None:
+    if goal.op in RELATIONS and (fact := maybe(_by_one, goal, formulas)):
+        return fact
+    relevant = _bearing_on(goal, formulas)
+    method = _by_elimination if goal.op in ("<", "<=", ">", ">=") else _in_context
+    return None if relevant is None else maybe(method, reals, goal, relevant, effort)
+
+
 def by_reals(scope: Scope, goal: Term, facts: Sequence[Fact], effort: int) -> Fact:
     """The goal from those facts, by what is true of all real numbers."""
-    target, reals = _plain(scope, goal), scope.work.reals
     known = {_plain(scope, fact.claim): fact for fact in facts}
-    fact = maybe(_by_one, target, known) if target.op in RELATIONS else None
-    if fact and (closed := maybe(scope.close, _put_back(scope, goal, fact, known), LIGHT)):
-        return closed
-    relevant = _bearing_on(target, known)
-    if relevant is None:
-        raise Stuck("a subgoal is not shown", goal)
-    near = _closely_bearing(target, relevant)
-    fact = maybe(reals.given(*near).prove, target, max(effort, ROUTINE))
-    if fact is None and len(near) < len(relevant) and (effort > ROUTINE or not _stand_ins(target)):
-        fact = maybe(reals.given(*relevant).prove, target, max(effort, ROUTINE))
+    fact = _search(scope.work.reals, _plain(scope, goal), list(known), max(effort, ROUTINE))
     if fact is None:
         raise Stuck("a subgoal is not shown", goal)
-    return _put_back(scope, goal, fact, known)
-
-
-def _put_back(scope: Scope, goal: Term, fact: Fact, known: Mapping[Term, Fact]) -> Fact:
     used = [known[given] for given in known if given in fact.givens]
-    parts = atoms(apply("and", goal, *(premise.claim for premise in used)), True)
-    if parts:
+    names = fact.claim.variables.union(*(given.variables for given in fact.givens))
+    if parts := [atom for atom, x in scope.work.stand_ins.items() if x.name in names]:
         fact = instantiate(fact, [scope.work.stand_ins[atom] for atom in parts], parts)
-    return cut(fact, used) if used else fact
+    divisors = ordered(fact.givens - {premise.claim for premise in used})
+    lemmas = [*used, *(scope.prove(condition, LIGHT) for condition in divisors)]
+    return cut(fact, lemmas) if lemmas else fact
