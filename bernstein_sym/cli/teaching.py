@@ -105,6 +105,8 @@ def _find(options: Namespace, settings: Settings) -> tuple[Lesson, Collection, l
 
 def explain_command(options: Namespace) -> int:
     settings, progress = settings_of(options), Progress()
+    if options.html and options.html.suffix.lower() in SUFFIXES:
+        raise BernsteinError(f"{options.html} is named like a source file: give the page a name that ends in .html")
     lesson, found, paths = _find(options, settings)
     names = {step: "claim" for step in lesson.steps if not step.module} | {e.step: e.name for e in found.entries}
     with Checker(lesson.steps, settings, names=names) as checker:
@@ -120,7 +122,7 @@ def explain_command(options: Namespace) -> int:
             for name, exercise in _exercises(paths)
             if isinstance(exercise, Exercise)
         }
-        write_whole(options.html, page_of(lesson, checker.results, checker.name, commands))
+        write_whole(options.html, page_of(lesson, checker.results, checker.name, commands, settings))
         say(f"wrote {options.html}")
     else:
         _print(_passages(lesson, checker, options.everything), options.stepwise)
@@ -136,12 +138,17 @@ def _passages(lesson: Lesson, checker: Checker, everything: bool) -> Iterator[st
     if len(lesson.parts) > 1:
         yield lesson.title
     start = "\n" * (len(lesson.parts) > 1)
-    for part in lesson.parts:
+    for place, part in enumerate(lesson.parts):
         step = part.step if isinstance(part, Example) else part if isinstance(part, Step) else None
         if isinstance(part, Prose):
             yield start + wrapped("# " * part.is_heading + as_text(part.sentence), width, hanging=0)
         elif isinstance(part, Exercise | Question):
             yield start + "\n".join(wrapped(row, width) for row in f"Exercise. {part!r}".split("\n"))
+        elif isinstance(part, Step) and part in lesson.parts[place + 1 :]:
+            yield start + "\n".join(
+                wrapped(row, width) for row in Explanation(part, checker.results, checker.name).heading()
+            )
+            continue
         for shown in () if step is None else with_lemmas([step]) if everything else [step]:
             if shown not in told:
                 told.add(shown)

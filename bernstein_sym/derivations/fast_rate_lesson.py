@@ -137,9 +137,9 @@ lesson = Lesson(
     self_bounding.risk_below_root,
     self_bounding.case_split,
     self_bounding.rate_bound,
+    "It remains to put the winner's excess risk for `r`, on the event that we found.",
+    risk_minimisation.fast_rate,
     """
-    That completes the proof.
-
     # Where the condition comes from
 
     The theorem assumes the condition, and it is the problem that must supply it. In classification it holds when the
@@ -159,8 +159,22 @@ lesson = Lesson(
     Take 20 candidates, 2000 observations and a failure probability of 0.05. Move `beta`, and then see how much more
     data the slow rate needs to catch up.
     """,
-    example(RATE, printed=rate_examples.fast_example, beta=(1, 0, 1.0), B=(0.25, 0.01, 4), **SAMPLE),
-    example(RATE, printed=rate_examples.slow_example, beta=(0, 0, 1.0), B=(1, 0.01, 4), **SAMPLE),
+    example(
+        RATE,
+        printed=rate_examples.fast_example,
+        why="The strongest condition.",
+        beta=(1, 0, 1.0),
+        B=(0.25, 0.01, 4),
+        **SAMPLE,
+    ),
+    example(
+        RATE,
+        printed=rate_examples.slow_example,
+        why="A mere bound on the variance gives over ten times as much.",
+        beta=(0, 0, 1.0),
+        B=(1, 0.01, 4),
+        **SAMPLE,
+    ),
     "The rate is `1/n` at `beta = 1`, and at no smaller exponent.",
     rate_orders.fast_rate_constant,
     rate_orders.slower_than_one_over_n,

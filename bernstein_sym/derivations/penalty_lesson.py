@@ -159,9 +159,9 @@ lesson = Lesson(
     bernstein_inequality.centred_bernstein,
     threshold_for_mean,
     bernstein_inequality.one_sided_bernstein,
+    "That is a little more than we wanted: only the deviations on one side had to be bounded.",
+    bernstein_inequality.bernstein,
     """
-    That is the theorem, and a little more: only deviations on one side had to be bounded.
-
     # Many candidates at once
 
     If you choose a predictor after seeing the data, the guarantee must cover all that you might have chosen. Give
@@ -212,11 +212,18 @@ lesson = Lesson(
     example(
         "pen(V, 1, log(1/delta), n)",
         printed=penalty_examples.low_variance,
+        why="A variance of 0.04, for 250 observations and a failure probability of 0.01.",
         n=(250, 1, 2000),
         V=(0.04, 0, 0.25),
         delta=(0.01, 0.001, 0.5),
     ),
-    example("pen_H(log(1/delta), n)", printed=penalty_examples.range_only, n=(250, 1, 2000), delta=(0.01, 0.001, 0.5)),
+    example(
+        "pen_H(log(1/delta), n)",
+        printed=penalty_examples.range_only,
+        why="From the range alone, the penalty is more than twice as large.",
+        n=(250, 1, 2000),
+        delta=(0.01, 0.001, 0.5),
+    ),
     """
     # Which variance?
 

@@ -12,6 +12,8 @@ from ..kernel.terms import Term
 from .prose import latex
 
 _OPENING, _CLOSING = "([{⌊⌈", ")]}⌋⌉"
+_SLANTED = set("CFHJKMNPSTUVWXYf")
+_SHORT = 7  # a term up to this size is never broken
 _BREAKS = {"=", "≤", "≥", "<", ">", "≠", "≈", "+", "−"}
 
 
@@ -24,7 +26,7 @@ def to_mathml(term: Term, *, display: bool = False) -> str:
     depth = 0
     for element in row:
         sign = element.text or "" if element.tag == "mo" else ""
-        if sign in _BREAKS and not depth and pieces[-1] and element.get("form") != "prefix":
+        if sign in _BREAKS and term.size > _SHORT and not depth and pieces[-1] and element.get("form") != "prefix":
             element.set("form", "infix")
             pieces.append([])
         depth += bool(sign) * ((sign in _OPENING) - (sign in _CLOSING))
@@ -49,6 +51,12 @@ def _mend(element: Element) -> None:
         element.tag, element.attrib = "mi", {"mathvariant": "normal"}
     if element.tag == "msup" and (element[1].text or "") in ("′", "″", "‴"):  # the font's primes are raised already
         element.tag, element[1].tag = "mrow", "mi"
+    if element.tag == "mo" and text == ":":
+        element.attrib |= {"lspace": "0.1em", "rspace": "0.35em"}
+    if element.tag == "mi" and text in _SLANTED:  # browsers leave out the italic correction
+        element.set("class", "slanted")
+    if element.tag == "msqrt":  # or the sign over a short letter hangs low
+        element.append(Element("mspace", height="0.68em"))
     for before, child in zip([None, *element], element if element.tag == "mrow" else (), strict=False):
         follows_value = before is not None and (before.tag != "mo" or (before.text or "(") in _CLOSING)
         if child.tag == "mi" and len(child.text or "") > 1 and follows_value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeAlias
@@ -17,6 +18,8 @@ from ..syntax.pretty import to_unicode
 from ..syntax.probability import Abbreviation
 from ..syntax.reading import formula_of, term_of
 
+_STEP_NAME = re.compile(r"(?!\w+_(star|hat)$)([A-Za-z]\w*_\w{3,}|\w{2,}_\w+_\w+|[a-z]{8,})")
+_FAMILY = re.compile(r"([A-Za-z]\w*)\[([^\[\]]*)")
 _NICKNAMES = {"lam": "lambda", "eps": "epsilon"}
 BLANK = variable("□")  # where an answer goes
 
@@ -105,13 +108,19 @@ def read_prose(text: str, definitions: Definitions = NO_DEFINITIONS) -> Sentence
 def _quoted(text: str, definitions: Definitions) -> Piece:
     if text in definitions and not isinstance(definitions[text], Abbreviation):
         return Term("named", (definitions[text].body,), text)
-    if not re.fullmatch(r"[A-Za-z]\w*_\w{3,}|\w*[a-z]{2}_\w+_\w+|[a-z]{8,}", text) or text.endswith(("_star", "_hat")):
-        for read in (formula_of, term_of):
-            try:
-                return read(text, definitions)
-            except BernsteinError:
-                pass
+    if _STEP_NAME.fullmatch(text):
+        return Code(text)
+    # In prose any name may have indices.
+    families = {name: _family(name, indices.count(",") + 1) for name, indices in _FAMILY.findall(text) if name != "E"}
+    for read in (formula_of, term_of):
+        with suppress(BernsteinError):
+            return read(text, {**families, **definitions})
     return Code(text)
+
+
+def _family(name: str, size: int) -> Abbreviation:
+    indices = tuple(f"i_{place}" for place in range(size))
+    return Abbreviation(name, indices, Term("entry", tuple(map(variable, indices)), name))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -133,6 +142,8 @@ def latex(term: Term) -> str:
     shown = to_latex(substitute(_in_greek(term), {BLANK.name: variable("BLANK")})).replace(
         r"\mathit{BLANK}", r"\square "
     )
+    if term.op == "ForAll":  # by itself it needs no brackets
+        shown = re.sub(r"^(?:\\left)?\((.*?)(?:\\right)?\)$", r"\1", shown)
     return re.sub(r"\\operatorname\{(\w)(′+)\}", lambda found: found[1] + "'" * len(found[2]), shown)
 
 

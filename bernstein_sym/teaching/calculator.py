@@ -15,9 +15,10 @@ from .lessons import Example, Input
 
 DIGITS = 6
 # lesson.js has a function for each of these.
-OPERATIONS = frozenset(
-    "number variable pi E add mul neg div pow exp log sqrt Abs Min Max sinh cosh tanh sin cos tan atan floor ceiling".split()
-)
+OPERATIONS = {
+    *("number", "variable", "pi", "E", "add", "mul", "neg", "div", "pow", "Abs", "Min", "Max", "floor", "ceiling"),
+    *("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "tan", "atan"),
+}
 _MARKER = 918273640000  # stands for an input while the formula is typeset
 
 

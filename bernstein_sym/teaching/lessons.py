@@ -148,11 +148,13 @@ def example_of(step: Step, definitions: Definitions) -> Example:
     while term.op == "named" and len(term.args) == 1:
         term = term.args[0]
     definition = definitions.get(term.name) if term.op == "named" else None
-    if definition and len(definition.parameters) == len(term.args) - 1 and definition(*term.args[1:]) is term:
-        if all(math.isfinite(value_at(unfold(value), {})) for value in term.args[1:]):
-            inputs = tuple(map(_around, definition.parameters, term.args[1:]))
-            return Example(definition(*map(variable, definition.parameters)), inputs, step)
-    return Example(quantity, (), step)
+    values = term.args[1:]
+    if not definition or len(definition.parameters) != len(values) or definition(*values) is not term:
+        return Example(quantity, (), step)
+    if not all(math.isfinite(value_at(unfold(value), {})) for value in values):
+        return Example(quantity, (), step)
+    inputs = tuple(map(_around, definition.parameters, values))
+    return Example(definition(*map(variable, definition.parameters)), inputs, step)
 
 
 Part: TypeAlias = Prose | Step | Curves | Example | Exercise | Question
@@ -171,7 +173,10 @@ def paragraphs(text: str, definitions: Definitions) -> list[Prose]:
 
 
 class Lesson:
-    """A title, and in order: prose, steps, curves, examples, exercises and questions. A list stands for its items."""
+    """A title, and in order: prose, steps, curves, examples, exercises and questions. A list stands for its items.
+
+    A step that is listed twice is only stated the first time.
+    """
 
     def __init__(self, title: str, *parts: Any) -> None:
         self.title = text_of("the title", title)

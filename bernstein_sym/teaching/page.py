@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from base64 import b64encode
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -22,16 +22,25 @@ from ..report.explaining.explanation import Explanation
 from ..report.mathml import to_mathml
 from ..report.plots.inequality import NoPlot, figure_of
 from ..report.plots.svg import Figure, drawn
-from ..report.prose import Code, Piece, Sentence, listing
+from ..report.prose import Code, Line, Piece, Sentence, listing
 from ..results import Result
 from ..running.checker import with_lemmas
+from ..running.settings import DEFAULT_TIMEOUT, Settings
 from ..syntax.pretty import SIGNS
 from . import graph
 from .calculator import Calculator
 from .exercises import Exercise
 from .lessons import Example, Lesson, Part, example_of
+from .parallel import written
 
 _PUNCTUATION = re.compile(r"[.,:;?)]*")
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The statement of a step that the lesson comes to later."""
+
+    step: Step
 
 
 @dataclass
@@ -42,17 +51,21 @@ class Page:
     results: Mapping[Step, Result]
     name: Callable[[Step], str]
     commands: Mapping[Exercise, str]  # that mark the answers
+    reasons: Mapping[Step, str | None] = field(default_factory=dict)  # as HTML
     _defined: set[Term] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         every = with_lemmas(self.lesson.steps)
         self.owners = {part: step for step in every for _, part in step.parts}
         keys = {part.step for part in self.lesson.parts if isinstance(part, Exercise)}
-        self.parts: list[Part] = []
+        self.parts: list[Part | Preview] = []
         placed: dict[Step, None] = {}
-        for part in self.lesson.parts:
+        last = {part: place for place, part in enumerate(self.lesson.parts) if isinstance(part, Step)}
+        for place, part in enumerate(self.lesson.parts):
             step = part if isinstance(part, Step) else part.step if isinstance(part, Example) else None
-            if step is None or not (step in placed or step in self.owners):
+            if isinstance(part, Step) and place < last[part]:
+                self.parts.append(Preview(part))
+            elif step is None or not (step in placed or step in self.owners):
                 self.parts.append(part)
                 placed |= {} if step is None else {step: None}
         self.appendix = [step for step in every if step not in placed and step not in self.owners and step not in keys]
@@ -65,7 +78,8 @@ class Page:
             self.lemmas[step] = [lemma for lemma in dict.fromkeys(used) if lemma in self.numbers]
             for lemma in self.lemmas[step]:
                 self.users[lemma].append(step)
-        self.arcs = graph.arcs_among(self.rows, self.lemmas)
+        self.proof_order = [step for step in every if step in self.numbers]
+        self.arcs = graph.arcs_among(self.proof_order, self.lemmas)
         self._short = Counter(self.name(step).partition(".")[2] for step in self.rows)
 
     def told(self, step: Step) -> Explanation:
@@ -88,17 +102,27 @@ class Page:
 
         return [(count, status) for status, count in Counter(map(words, self.rows)).most_common()]
 
-    def kind(self, part: Part) -> str:
+    def kind(self, part: Part | Preview) -> str:
         return "example" if isinstance(part, Step) and part.kind is Kind.PRINTED else type(part).__name__.lower()
 
     def calculator(self, part: Step | Example) -> Calculator:
         return Calculator(example_of(part, self.told(part).visible) if isinstance(part, Step) else part)
 
-    def is_new(self, equation: Term) -> bool:
-        """Whether the reader meets this definition for the first time."""
-        is_new = equation not in self._defined
-        self._defined.add(equation)
-        return is_new
+    def new_among(self, equations: list[Term]) -> list[Term]:
+        """The definitions that the reader meets for the first time."""
+        new = [equation for equation in equations if equation not in self._defined]
+        self._defined.update(new)
+        return new
+
+    @staticmethod
+    def routine_among(lines: Sequence[Line]) -> list[Line]:
+        """The routine lines, and those of each line that has no other reasons, which saves it a fold of its own."""
+        return [
+            routine
+            for item in lines
+            for routine in (item, *(item.reasons if all(reason.routine for reason in item.reasons) else ()))
+            if routine.routine
+        ]
 
     def figure(self, step: Step) -> Figure | None:
         try:
@@ -107,17 +131,17 @@ class Page:
         except NoPlot:
             return None
 
-    def broken(self, step: Step) -> Any:
+    def broken(self, step: Step) -> list[Line]:
         return without_each_hypothesis(step, self.results[step])
 
     def references(self, steps: list[Step]) -> Sentence:
         return listing([Code(self.label(step), step) for step in steps])
 
-    def html(self, sentence: Sentence) -> Markup:
+    def html(self, sentence: Sentence, display: bool = False) -> Markup:
         """Punctuation stays on the line of the formula before it."""
         pieces, shown = list(sentence), []
         for place, piece in enumerate(pieces):
-            text = self._piece(piece)
+            text = self._piece(piece, display)
             following = pieces[place + 1] if place + 1 < len(pieces) else None
             if isinstance(piece, Term) and isinstance(following, str) and (mark := _PUNCTUATION.match(following)):
                 pieces[place + 1] = following[mark.end() :]
@@ -126,16 +150,18 @@ class Page:
             shown.append(text)
         return Markup().join(shown)
 
-    def _piece(self, piece: Piece) -> Markup:
+    def _piece(self, piece: Piece, display: bool) -> Markup:
         if isinstance(piece, Term):
-            return Markup(to_mathml(piece))
+            return Markup(to_mathml(piece, display=display))
         if isinstance(piece, str):
             return escape(piece)
         step = piece.step if piece.step is not None else self._named(piece.text)
         number = None if step is None else self.numbers.get(self.owners.get(step, step))
         if number is None:
             return Markup("<code>{}</code>").format(piece.text)
-        return Markup('<a class="name" href="#step-{}">{}</a>').format(number, piece.text)
+        return Markup('<a class="name" href="#step-{}">{}</a>').format(
+            number, piece.text if step is None else self.label(step)
+        )
 
     def _named(self, text: str) -> Step | None:
         return next((step for step in self.rows if text in (self.label(step), self.name(step))), None)
@@ -157,8 +183,20 @@ def _environment() -> Environment:
 
 
 def page_of(
-    lesson: Lesson, results: Mapping[Step, Result], name: Callable[[Step], str], commands: Mapping[Exercise, str]
+    lesson: Lesson,
+    results: Mapping[Step, Result],
+    name: Callable[[Step], str],
+    commands: Mapping[Exercise, str],
+    settings: Settings,
 ) -> str:
     """The results are those of the lesson's steps and of all that they use."""
+    page, environment = Page(lesson, results, name, commands), _environment()
+    parts: Any = environment.get_template("parts.html").make_module({"page": page})
+    steps = [step for step in page.rows if step.kind is not Kind.PRINTED]
+    steps.sort(key=lambda step: -len(results[step].proof or ""))  # the longest first, so that the cores end together
+    texts = written(
+        lambda place: parts.reasons(steps[place]), len(steps), settings.workers, max(settings.timeout, DEFAULT_TIMEOUT)
+    )
+    page.reasons = dict(zip(steps, texts, strict=True))
     font = b64encode((files(__package__) / "page_files" / "math.woff2").read_bytes()).decode()
-    return _environment().get_template("lesson.html").render(page=Page(lesson, results, name, commands), font=font)
+    return environment.get_template("lesson.html").render(page=page, font=font)

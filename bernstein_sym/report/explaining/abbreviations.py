@@ -9,6 +9,8 @@ from ...kernel.terms import BINDERS, OUTCOME, Term, relation, subterms, transfor
 from ...syntax.definitions import Definition
 from ...syntax.probability import Abbreviation, surface
 
+_NAMES = ("variable", *FAMILIES)
+
 
 def _matches(pattern: Term, term: Term, bound: Mapping[Term, Term], values: dict[Term, Term | None]) -> bool:
     """Up to the names of bound variables. `values` has a key for each parameter, and is filled in."""
@@ -35,8 +37,8 @@ class Abbreviations:
     def __call__(self, term: Term, without: str = "") -> Term:
         if not self._known:
             return term
-        taken = {part.name for part in subterms(term) if part.op in ("variable", *FAMILIES)}
-        usable = [definition for definition in self._known if definition.name not in {without, *taken}]
+        taken = {(part.name, len(part.args) > (part.op == "random")) for part in subterms(term) if part.op in _NAMES}
+        usable = [d for d in self._known if d.name != without and (d.name, bool(d.parameters)) not in taken]
 
         def change(part: Term) -> Term | None:
             for definition in usable:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING
@@ -16,8 +17,8 @@ from ...kernel.terms import (
     ANY_SIGN,
     NEGATIVE,
     NULL,
-    POSITIVE,
     ONE,
+    POSITIVE,
     RELATIONS,
     ZERO,
     Term,
@@ -31,7 +32,7 @@ from ...search.forms import constant
 from ..numerals import approximately, value_at
 from ..prose import Line, Sentence, line, listing, say
 from .aims import SIGN_WORDS, Aim
-from .presenting import MIRRORED, form_of, length, multiplied, raised
+from .presenting import MIRRORED, form_of, length, multiplied, raised, summed
 from .shapes import bare, core, reached, value_of
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 90  # of an expression that is still worth reading
 MAX_GROUNDS = 6
+_DIRECTIONS = {">": 1, "<": -1}
 _LAW_FAMILIES = {"exp": "exponentials", "log": "logarithms", "power": "powers", "Abs": "absolute values"}
 _LAW_FAMILIES |= dict.fromkeys(("sin", "cos", "Pythagoras", "atan"), "trigonometry")
 _LAW_FAMILIES |= dict.fromkeys(("loggamma", "digamma", "trigamma", "factorial"), "the gamma function")
@@ -51,15 +53,17 @@ def grounds(narrator: Narrator, fact: Fact, said: frozenset[Term] = frozenset())
         return used.rule == "law" or (used.rule == "tautology" and any(core(f).rule == "law" for f in premises(used)))
 
     def onward(used: Fact) -> bool:
-        return not from_law(used) and (used is core(fact) or not narrator.is_substantial(used))
+        is_algebra = used.rule in ("remark", "cases", "tautology") and fact.claim.op == "=="
+        return not from_law(used) and (used is core(fact) or is_algebra or not narrator.is_substantial(used))
 
     found = []
     for used in reached(fact, onward):
         is_assumed = used.rule == "assume" and used.claim not in said and used.claim in fact.givens | core(fact).givens
         is_number = used.rule == "evaluate" and used.claim.op != "==" and used.claim.args[0].op == "add"
-        if is_assumed or is_number or (from_law(used) and used.claim.op in ("<", "<=", ">=", ">")):
-            if used.claim.op not in RELATIONS or rational(difference(used.claim)) is None:
-                found.append(narrator.condition(used))
+        is_bound = from_law(used) and used.claim.op in ("<", "<=", ">=", ">")
+        is_arithmetic = used.claim.op in RELATIONS and rational(difference(used.claim)) is not None
+        if (is_assumed or is_number or is_bound) and not is_arithmetic:
+            found.append(narrator.condition(used))
     found = list(dict.fromkeys(found))
     if sum(not formula.variables for formula in found) > 2:
         found = [formula for formula in found if formula.variables]
@@ -119,12 +123,15 @@ def _centred(term: Term) -> tuple[Term, fmpq, fmpq] | None:
 
 def arranged(narrator: Narrator, fact: Fact, aim: Aim) -> Term:
     """The aim's term as the certificate arranges it: sums and products of parts that are not negative."""
-    signs = _Signs(fact)
+    signs, whole_value = _Signs(fact), value_of(fact)
 
     def size(term: Term) -> tuple[int, Term]:
         """The term's direction, and its absolute value."""
-        if direction := signs.direction(shown := narrator.present(term)):
+        direction = signs.direction(shown := narrator.present(term))
+        if direction and not (term is whole_value and direction != _DIRECTIONS.get(fact.claim.op[0], direction)):
             return direction, shown if direction > 0 else narrator.present(-term)
+        if term.op == "div":
+            return size(term.args[0] * term.args[1] ** -1)
         parts = [size(arg) for arg in term.args] if term.op in ("add", "mul", "neg") else []
         parts = [part for part in parts if part[1] is not ZERO]
         directions = [direction for direction, _ in parts]
@@ -140,8 +147,9 @@ def arranged(narrator: Narrator, fact: Fact, aim: Aim) -> Term:
             return direction if power.p % 2 else 1, whole if power > 0 else ONE / whole
         return 1, shown
 
-    direction, shown = size(value_of(fact))
-    return multiplied([narrator.present.ratio(aim.factor * constant(direction)), shown])
+    direction, shown = size(whole_value)
+    whole = multiplied([narrator.present.ratio(aim.factor * constant(direction)), shown])
+    return summed([whole]) if whole.op == "neg" else whole
 
 
 def simplified(narrator: Narrator, fact: Fact, aim: Aim) -> Term:
@@ -155,9 +163,14 @@ def with_evident_sign(narrator: Narrator, fact: Fact, aim: Aim) -> list[Term]:
     """Forms of the aim's term, the last of which shows its sign. None, if they are too long to be of use."""
     fact, value = bare(fact), simplified(narrator, fact, aim)
     forms = [value]
-    if fact.rule == "combine" and value.variables and not _Signs(fact).direction(value):
+    if fact.rule == "combine" and value.variables and _Signs(fact).direction(value) != _DIRECTIONS.get(aim.op[0], 0):
         forms = [*([] if aim.words else [value]), arranged(narrator, fact, aim)]
     return [*dict.fromkeys(forms)] if all(length(form) <= MAX_LENGTH for form in forms) else []
+
+
+def speaks_for_itself(forms: Sequence[Term], op: str) -> bool:
+    """Whether the last form has its sign whatever the hypotheses, as a square has."""
+    return bool(forms) and not signs_of(forms[-1], {}, {}) & ~RELATIONS[op]
 
 
 def equal(*terms: Term) -> Term:
@@ -173,10 +186,10 @@ def routine(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
         return [line("This is a hypothesis." if claim in narrator.hypotheses else "This holds by assumption.")]
     if claim.op == "integer":
         return [line("It is built from whole numbers by sums and products.")]
-    if claim.op not in RELATIONS or fact.rule not in ("combine", "evaluate"):
-        return [line("This is immediate{}.", why)]
     if claim.op == "==":
         return [_identity(narrator, fact, aim, why)]
+    if claim.op not in RELATIONS or fact.rule not in ("combine", "evaluate"):
+        return [line("This is immediate{}.", why)]
     if not claim.variables:
         return [_numbers(narrator, fact, aim)]
     forms, sign = with_evident_sign(narrator, fact, aim), SIGN_WORDS[aim.op]

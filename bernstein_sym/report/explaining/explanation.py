@@ -146,7 +146,7 @@ class Explanation:
             return self._chain()
         if step.kind is Kind.PRINTED and step.closed_form and result.verdict in (Verdict.PROVED, Verdict.REFUTED):
             value = approximately(step.closed_form, len(step.decimal.lstrip("-0.")) + 3)
-            verdict = "so the printed digits are right" if result else "and not {}".format(step.decimal)
+            verdict = "so the printed digits are right" if result else f"and not {step.decimal}"
             return [line(f"By interval arithmetic the value is {value or 'known'}, {verdict}.")]
         if result:
             return self._proof()

@@ -6,16 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from flint import fmpq
-
 from ...kernel.certificate import premises
 from ...kernel.facts import Fact
-from ...kernel.terms import FALSE, RELATIONS, Term, difference, negation, number, ordered, relation, substitute
-from ...search.forms import coefficients
+from ...kernel.terms import FALSE, RELATIONS, Term, difference, ordered, relation, substitute
 from ..prose import Code, Line, Sentence, headed, line, listing, renamed, say
-from . import algebra, slopes
-from .aims import SIGN_WORDS, Aim, aim_of
-from .presenting import form_of, length, multiplied, summed
+from . import absurdities, algebra, estimates, slopes
+from .aims import Aim, aim_of
+from .presenting import length
 from .shapes import bare, core, descent_in, reached
 
 if TYPE_CHECKING:
@@ -105,9 +102,9 @@ def by_cases(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
     _, split, branches = fact.arguments
     if not branches:
         return _impossible(narrator, split)
+    if denied := absurdities.denial_in(fact):
+        return absurdities.supposing(narrator, *denied)
     pairs = list(zip(split.claim.args, branches, strict=True))
-    if len(pairs) == 2 and pairs[0][0] is fact.claim and core(branches[1]).rule == "tautology":
-        return _absurd(narrator, *pairs[1])
     lines = narrator.support([split])
     descents = [descent_in(core(branch)) for branch in branches]
     if descents[0] and all(other and (other.body, other.x) == (descents[0].body, descents[0].x) for other in descents):
@@ -130,27 +127,23 @@ def by_cases(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
             bare(branch).rule == "cases" and not bare(branch).arguments[2] and not narrator.is_substantial(branch)
         )
         lines.append(replace(told, routine=is_empty))
-    return lines
+    return [line("Every case is impossible."), *lines] if all(item.routine for item in lines) else lines
 
 
 def _flattened(pairs: list[tuple[tuple[Term, ...], Fact]]) -> list[tuple[tuple[Term, ...], Fact]]:
-    """Cases of cases as one list, where a long run of them takes the values of a whole number in turn."""
+    """Cases of cases on the same variables as one list, as when the range of one is cut again and again."""
     done, waiting = [], pairs[::-1]
     while waiting:
         conditions, fact = waiting.pop()
-        inner = bare(fact)
-        if (
-            inner.rule == "cases"
-            and inner.arguments[2]
-            and core(fact).rule == "remark"
-            and core(fact).arguments[1] == "cases"
-        ):
-            alternatives = inner.arguments[1].claim.args
-            if inner.claim not in alternatives and alternatives[0].variables == conditions[-1].variables:
-                kept = [(*_not_beaten(conditions, case), case) for case in alternatives]
-                waiting += list(zip(kept, inner.arguments[2], strict=True))[::-1]
-                continue
-        done.append((conditions, fact))
+        inner = core(fact)
+        if inner.rule == "remark" and inner.arguments[1] == "cases":
+            inner = core(inner.arguments[0])
+        alternatives = inner.arguments[1].claim.args if inner.rule == "cases" else ()
+        if alternatives and inner.claim not in alternatives and alternatives[0].variables == conditions[-1].variables:
+            kept = [(*_not_beaten(conditions, case), case) for case in alternatives]
+            waiting += list(zip(kept, inner.arguments[2], strict=True))[::-1]
+        else:
+            done.append((conditions, fact))
     return done
 
 
@@ -176,16 +169,6 @@ def _impossible(narrator: Narrator, absurdity: Fact) -> list[Line]:
     if narrator.is_substantial(absurdity):
         return narrator.of(absurdity, aim_of(FALSE, FALSE))
     return [line("This cannot happen{}.", algebra.grounds(narrator, absurdity))]
-
-
-def _absurd(narrator: Narrator, denial: Term, branch: Fact) -> list[Line]:
-    """The denial of the claim makes something false that is known to be true."""
-    opposite, *known = premises(core(branch))
-    with narrator.assuming([denial]):
-        lines = [line("Suppose instead that {}.", narrator.present(denial)), narrator.stated(opposite, "Then")]
-    given = [fact.claim for fact in reached(known[0], lambda _: True) if fact.rule == "assume"] if known else []
-    target = max(given, key=length) if given else negation(opposite.claim)
-    return [*lines, line("That contradicts {}.", narrator.present(target))]
 
 
 def _inverse(narrator: Narrator, fact: Fact, method: str, terms: Sequence[Term], aim: Aim) -> list[Line]:
@@ -224,7 +207,7 @@ def _substitution(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Ai
     region = [condition for condition in region if not condition.variables.isdisjoint(meanings)]
     letters = {name: narrator.new_letter() for name in meanings if name in inner.claim.variables}
     names = [relation(letter, "==", narrator.present(meanings[name])) for name, letter in letters.items()]
-    with narrator.new_variables(inner.givens):
+    with narrator.new_variables(meanings, inner.givens):
         lines = [
             line(", so that {}" if region else "{}", listing(region)),
             line("It is then enough to show {}.", shown),
@@ -270,41 +253,6 @@ def _induction(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) 
     return lines
 
 
-def _boxes(narrator: Narrator, _: Fact, corners: Sequence[Term], aim: Aim) -> list[Line]:
-    names = dict.fromkeys(corner.args[0] for corner in corners)
-    box = [shown for x in names for shown in narrator.bounds(x, [bound for bound in corners if bound.args[0] is x])]
-    method = "Cut that into small pieces: on each, a Taylor bound in interval arithmetic shows"
-    return [
-        line(
-            f"The region lies within {{}}. {method} that {{}} is {SIGN_WORDS.get(aim.op, 'true')}.",
-            listing(box),
-            aim.subject,
-        )
-    ]
-
-
-def _polynomial(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line] | None:
-    x, *cuts = terms
-    if not cuts or not (form := form_of(difference(fact.claim))):
-        return None
-    shown, unknown = narrator.present(form.term), narrator.present(x)
-    subject = aim.opening if aim.factor.constant else say("The factor {}", shown)
-    parts = [part.constant for part in coefficients(form, x)]
-    if len(parts) == 3 and None not in parts:
-        c, b, a = (fmpq(part or 0) for part in parts)
-        if b * b < 4 * a * c:
-            scale = aim.factor.constant or 1
-            square = multiplied([number(a * scale), summed([unknown, multiplied([number(b / a / 2)])]) ** 2])
-            return [line("{} is {}.", subject, summed([square, multiplied([number((c - b * b / a / 4) * scale)])]))]
-    how = "its coefficients in powers of the distances from the ends all have the right sign"
-    if any(used.rule == "enclose" for used in reached(fact, lambda _: True)):
-        how = "its Taylor coefficients show its sign"
-    points = listing([narrator.present(cut) for cut in cuts])
-    return [
-        line(f"{{}} is a polynomial in {{}}. Cut the range at {{}}: on each piece {how}.", subject, unknown, points)
-    ]
-
-
 def _limit(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line]:
     return [line(f"This follows by {algebra.way_to_limit(fact)}.")]
 
@@ -330,8 +278,11 @@ _REMARKS: dict[str, Callable[[Narrator, Fact, Sequence[Term], Aim], list[Line] |
     "substitute": _substitution,
     "estimate": _estimate,
     "induction": _induction,
-    "boxes": _boxes,
-    "polynomial": _polynomial,
+    "boxes": estimates.boxes,
+    "Taylor": estimates.taylor,
+    "dominant term": estimates.dominant_term,
+    "elimination": absurdities.elimination,
+    "polynomial": absurdities.polynomial,
     "limit": _limit,
     "antiderivative": _antiderivative,
     "compare integrals": _integrands,
@@ -359,14 +310,15 @@ def by_rule(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
 def _logic(narrator: Narrator, fact: Fact, used: list[Fact], aim: Aim) -> list[Line]:
     claim = fact.claim
     if claim is FALSE:
-        facts = [narrator.stated(part) for part in used if narrator.is_substantial(part)]
-        rest = [narrator.present(part.claim) for part in used if not narrator.is_substantial(part)]
-        return [*facts, line("That contradicts {}.", listing(rest)) if rest else line("These cannot both hold.")]
+        return absurdities.clash(narrator, fact)
+    if claim.op == "==" and all(
+        core(part).rule == "remark" and core(part).arguments[1] == "elimination" for part in used
+    ):
+        return algebra.routine(narrator, fact, aim)
     if claim.op == "and":
         return [narrator.stated(part, "First," if part is used[0] else "Next,") for part in used]
-    if len(used) == 1 and claim.op in RELATIONS and used[0].claim.op in RELATIONS:
-        if difference(claim) is difference(used[0].claim):
-            return narrator.of(used[0], aim)
+    if len(used) == 1 and {claim.op, used[0].claim.op} <= RELATIONS.keys() and claim.args == used[0].claim.args:
+        return narrator.of(used[0], aim)
     laws = [core(part).arguments[0] for part in used if core(part).rule == "law"]
     why = f", because {laws[0].replace('power', 'a positive power')}" if laws and laws[0].endswith("increases") else ""
     return [*narrator.support(used), line(f"So {{}}{why}.", narrator.present(claim))]

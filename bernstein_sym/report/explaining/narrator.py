@@ -35,7 +35,7 @@ class Narrator:
         self.functions: dict[tuple[Term, ...], Function] = {}
         self.citations: dict[Fact, Code] = {}
         self._lemmas = lemmas
-        self._with_side_conditions = side_conditions
+        self.tells_all = side_conditions
         self._substantial: set[Fact] = set()
         self._citing: set[Fact] = set()
         self._told: set[Fact] = set()
@@ -64,6 +64,8 @@ class Narrator:
             self._citing.add(fact)
         if fact.rule == "cut":
             carries = used[0] in self._substantial or any(map(self._is_cited, used[1:]))
+        elif fact.rule == "remark" and fact.arguments[1] == "elimination" and fact.claim.op == "!=":
+            carries = False
         elif fact.rule == "remark" and fact.arguments[1] == "polynomial" and len(fact.arguments[2]) == 1:
             carries = used[0] in self._substantial
         else:
@@ -91,13 +93,14 @@ class Narrator:
         return variable(f"{letter}_new")
 
     @contextmanager
-    def new_variables(self, assumed: Iterable[Term]) -> Iterator[None]:
-        """Search uses one letter for many things, so what is named under a substitution is forgotten after it."""
-        before = self.functions, self._told
+    def new_variables(self, names: Iterable[str], assumed: Iterable[Term]) -> Iterator[None]:
+        """Search uses one letter for many things, so nothing said of it inside a substitution counts outside."""
+        before = self.functions, self._told, self.known
         self.functions, self._told = {}, set()
+        self.known = frozenset(formula for formula in self.known if formula.variables.isdisjoint(names))
         with self.assuming(assumed):
             yield
-        self.functions, self._told = before
+        self.functions, self._told, self.known = before
 
     def was_shown(self, name: Term, value: Term) -> bool:
         """Whether the reader has seen this value, in whatever form. From now on they have."""
@@ -152,7 +155,9 @@ class Narrator:
             return methods.by_remark(self, fact, aim)
         if fact.rule == "cases":
             return methods.by_cases(self, fact, aim)
-        if not self.is_substantial(fact) and not (fact.rule == "tautology" and fact.claim.op == "and"):
+        if not self.is_substantial(fact) and not (
+            fact.rule == "tautology" and (fact.claim.op == "and" or fact.claim is FALSE)
+        ):
             return algebra.routine(self, fact, aim)
         if descent := descent_in(fact):
             return slopes.descend(self, fact, descent, aim)
@@ -176,8 +181,9 @@ class Narrator:
         signs = [premise for premise in used if premise.claim.op != "=="]
         equations = [part for premise in used if premise not in signs for part in self._equations_in(premise)]
         if not signs and fact.claim.op == "==":
-            if len(equations) == 1 and not methods.is_citation(self, equations[0]) and self.goal is fact.claim:
-                return self.of(equations[0], aim)
+            is_whole_reason = len(equations) == 1 and (self.goal is fact.claim or bare(equations[0]).rule == "cases")
+            if is_whole_reason and not methods.is_citation(self, equations[0]):
+                return self.of(equations[0], aim_of(self.present(equations[0].claim), equations[0].claim))
             return [*self.support(equations), line("The rest is algebra.")]
         lines = self.support(equations)
         if not signs:
@@ -251,10 +257,13 @@ class Narrator:
 
     def side_conditions(self, facts: Iterable[Fact]) -> list[Line]:
         lines = []
-        for fact in facts if self._with_side_conditions else ():
+        for fact in facts if self.tells_all else ():
             if fact.claim.variables and fact.claim not in self._conditions and bare(fact).rule != "assume":
                 self._conditions.add(fact.claim)
-                if self.is_substantial(fact):
+                if fact.claim.op in ("exists", "tends"):
+                    why = ", as its integrand is continuous" if fact.claim.args[0].op == "Integral" else ""
+                    lines.append(line(f"Side condition: {{}} exists{why}.", self.present.folded(fact.claim.args[0])))
+                elif self.is_substantial(fact):
                     lines.append(self.stated(fact, "Side condition:"))
                 else:
                     lines.append(line("Side condition: {}{}.", self.present(fact.claim), algebra.grounds(self, fact)))

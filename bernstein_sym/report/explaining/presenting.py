@@ -29,12 +29,12 @@ from ...kernel.terms import (
     number,
     product,
     relation,
-    subterms,
     substitute,
-    variable,
+    subterms,
     total,
     transform,
     unfold,
+    variable,
 )
 from ...search.forms import (
     UNIT,
@@ -141,6 +141,7 @@ class Presenter:
         self._by_form: dict[Term, Term] = {}
         self._signs: dict[Term, int] = {}  # of primitive polynomials, so that a factor is turned to be positive
         self._typical: dict[str, float] = {}  # a value of each variable that meets what is known of it
+        self._shown: dict[Term, Term] = {}  # until a factor is turned
         self._sums: dict[Term, Term] = {}
         self._angles: dict[Term, None] = {}  # the arguments of the author's hyperbolic functions
         for term in subterms(*written):
@@ -153,8 +154,7 @@ class Presenter:
                 self._as_written[meaning] = term
             is_number = meaning.op in TRANSPARENT or meaning.op in ABBREVIATIONS
             if is_number and (form := form_of(meaning)) and form.atoms:
-                if length(term) < length(self._by_form.setdefault(form.term, term)):
-                    self._by_form[form.term] = term
+                self._by_form[form.term] = min(self._by_form.get(form.term, term), term, key=length)
 
     def notice(self, formula: Term) -> None:
         """Take note of a sign that is known here."""
@@ -165,7 +165,9 @@ class Presenter:
                 self._typical[name] = next((x for x in values if holds_at(formula, {name: x})), values[0])
             content, factors = factorise(form)
             if len(factors) == 1 and factors[0][1] % 2:
-                self._signs[factors[0][0].term] = 1 if (content > 0) == (formula.op[0] == ">") else -1
+                factor, sign = factors[0][0], 1 if (content > 0) == (formula.op[0] == ">") else -1
+                if len(factor.top) > 1 and self._signs.get(factor.term) != sign:
+                    self._signs[factor.term], self._shown = sign, {}
 
     def __call__(self, term: Term) -> Term:
         """A term or formula, in its shortest form."""
@@ -187,6 +189,8 @@ class Presenter:
         def change(part: Term) -> Term | None:
             if part.op == "pow" and root_degree(part) == 2:
                 return apply("sqrt", self.folded(part.args[0]))
+            if part.op in ("exists", "tends"):  # these speak of the integral or limit itself, not of a name for it
+                return part
             return self._as_written.get(part)
 
         return transform(term, change)
@@ -196,7 +200,7 @@ class Presenter:
         op = formula.op
         if op == "==" and right is not ZERO:
             return relation(left, op, right)
-        if right is ZERO and left.op == "neg" and op != "==":
+        if right is ZERO and left.op == "neg" and op not in ("==", "!="):
             left, op = left.args[0], MIRRORED[op]
         if right is ZERO and left.op == "add" and len(left.args) == 2 and left.args[1].op == "neg":
             left, right = left.args[0], left.args[1].args[0]
@@ -205,7 +209,11 @@ class Presenter:
         return relation(left, op, right)
 
     def ratio(self, ratio: Ratio) -> Term:
-        ratio = _undone(ratio)
+        if ratio.term not in self._shown:
+            self._shown[ratio.term] = self._in_any_functions(_undone(ratio))
+        return self._shown[ratio.term]
+
+    def _in_any_functions(self, ratio: Ratio) -> Term:
         forms = [self._ratio(ratio)]
         for angle in self._angles:
             if hyperbolic := _in_hyperbolic_functions(ratio, angle):
@@ -232,12 +240,7 @@ class Presenter:
         signs = {factor: self._signs.get(factor.term) or self._likely_sign(factor) for factor in sums}
         content *= prod(signs[factor] ** abs(power) for factor, power in sums.items())
         loose = [f for f, power in sums.items() if power % 2 and f.term not in self._signs and _is_mixed(f)]
-        if (
-            content < 0
-            and loose
-            and len(loose[-1].top) > 2
-            and (loose[-1] * constant(signs[loose[-1]])).term not in self._by_form
-        ):
+        if content < 0 and loose and (loose[-1] * constant(signs[loose[-1]])).term not in self._by_form:
             content, signs[loose[-1]] = -content, -signs[loose[-1]]
         shown = [(self._sum(factor * constant(signs[factor])), power) for factor, power in sums.items()]
         plain = self._monomial(content, [pair for pair in factors if len(pair[0].top) == 1])

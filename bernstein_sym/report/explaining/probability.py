@@ -5,14 +5,14 @@ Between them the kernel needs many small steps with sums, means and null sets. T
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...kernel.certificate import premises
 from ...kernel.facts import Fact
 from ...kernel.probability.binding import replaced
 from ...kernel.probability.language import is_probabilistic
-from ...kernel.terms import Term, relation, subterms
+from ...kernel.terms import OUTCOME, Term, relation, substitute, subterms
 from ..prose import Line, Sentence, headed, line, listing, say
 from .narrator import Narrator
 from .presenting import length
@@ -113,7 +113,11 @@ class _Digest:
         return lines
 
     def _shown(self, formula: Term) -> Term:
-        return self.narrator.present.folded(formula)
+        """Inside an expectation the outcome has another name, which a reader has no use for."""
+        outcomes = [name for name in formula.variables if name.startswith(OUTCOME.name)]
+        return self.narrator.present.folded(
+            substitute(formula, {outcomes[0]: OUTCOME}) if len(outcomes) == 1 else formula
+        )
 
     def _value(self, term: Term) -> Term:
         return (
@@ -141,7 +145,10 @@ class _Digest:
                 pairs = zip(patterns, terms, strict=True)
                 settings += [relation(x, "==", term) for x, term in pairs if _is_spelt(x) and _is_spelt(term)]
         if any(step.rule == "condition" for step in spine):
-            return line("By {}, applied conditionally, {}.", narrator.citations[lemma], self._shown(spine[0].claim))
+            return line(
+                "Apply {} to the conditional distribution, for which it holds as for any other.",
+                narrator.citations[lemma],
+            )
         at = say(" at {}", listing(settings)) if settings else ()
         told = line("By {}{}, {}.", narrator.citations[lemma], at, shown)
         return (

@@ -9,12 +9,13 @@ from flint import fmpq
 
 from ...kernel.facts import Fact
 from ...kernel.functions import rational
+from ...kernel.ratio import Ratio
 from ...kernel.terms import ZERO, Term, relation, substitute
 from ...search.forms import UNIT, constant
 from ..numerals import approximately
 from ..prose import Line, Sentence, line, listing, say
 from .aims import SIGN_WORDS, Aim, Function
-from .algebra import MAX_LENGTH, equal, grounds, simplified, with_evident_sign
+from .algebra import MAX_LENGTH, equal, grounds, simplified, speaks_for_itself, with_evident_sign
 from .presenting import MIRRORED, form_of, length, multiplied
 from .shapes import Descent, expression_of, quotient
 
@@ -25,9 +26,15 @@ MAX_PRIMES = 3
 
 
 def introduce(narrator: Narrator, fact: Fact, descent: Descent, aim: Aim) -> tuple[Function, list[Line]]:
-    """A name for the function that is differentiated, and what has to be said about it."""
-    body, x = descent.body, descent.x
-    factor = aim.factor * (quotient(expression_of(fact), body) or UNIT)
+    factor = aim.factor * (quotient(expression_of(fact), descent.body) or UNIT)
+    return named(narrator, aim, factor, descent.body, descent.x, descent.start.claim.op)
+
+
+def named(narrator: Narrator, aim: Aim, factor: Ratio, body: Term, x: Term, op: str) -> tuple[Function, list[Line]]:
+    """A name for the function that is differentiated, and what has to be said about it.
+
+    The aim's term is the factor times the body, which is to have the sign `op`.
+    """
     known = aim.function or _author_function(aim)
     if (scale := factor.constant) and known and known.x is x and known.name.count("′") < MAX_PRIMES:
         return Function(known.name, x, body, scale), []
@@ -40,13 +47,13 @@ def introduce(narrator: Narrator, fact: Fact, descent: Descent, aim: Aim) -> tup
             return function, [line("Let {} be {}.", function.value, aim.subject)]
         return function, [line("Regard {} as a function {}.", aim.subject, function.value)]
     # The function is turned to have the sign of the aim, so that the other factor is not negative.
-    scale = fmpq(1 if descent.start.claim.op[0] == aim.op[0] else -1)
+    scale = fmpq(-1 if {op[0], aim.op[0]} == {"<", ">"} else 1)
     function = narrator.functions[key] = Function(narrator.new_name(), x, body, scale)
     rest, shown = narrator.present.ratio(factor / constant(scale)), narrator.present(scale * body)
     split = multiplied([rest, function.value])
     start = say("{} is {}", aim.opening, split) if aim.words else say("Write {}", relation(aim.term, "==", split))
-    wanted = relation(function.value, function.sign(descent.start.claim.op) if aim.op[-1] == "=" else aim.op, 0)
-    return function, [line("{}, where {}. We show {}.", start, relation(function.value, "==", shown), wanted)]
+    definition, wanted = relation(function.value, "==", shown), relation(function.value, aim.op, 0)
+    return function, [line("{}, where {}. We show {}.", start, definition, wanted)]
 
 
 def _linear(narrator: Narrator, fact: Fact, descent: Descent, aim: Aim) -> list[Line] | None:
@@ -72,9 +79,18 @@ def _linear(narrator: Narrator, fact: Fact, descent: Descent, aim: Aim) -> list[
         ZERO, descent.start.claim.op if scale > 0 else MIRRORED[descent.start.claim.op], "this value", constant(scale)
     )
     value = simplified(narrator, descent.start, start)
-    text = f"{{}} is linear in {{}}, with slope {{}}, so it is {'least' if aim.op[0] == '>' else 'greatest'} at {{}}, where it is {{}}."
+    extreme = "least" if aim.op[0] == ">" else "greatest"
+    text = f"{{}} is linear in {{}}, with slope {{}}, so it is {extreme} at {{}}, where it is {{}}."
     place = relation(x, "==", narrator.present(descent.end))
     lines.append(line(text, subject, x, narrator.present.ratio(slope * constant(scale)), place, value))
+    if value is ZERO and aim.op[-1] != "=":
+        return [
+            *lines,
+            line(
+                f"Here {{}}, so it is {SIGN_WORDS[aim.op]}.",
+                relation(x, ">" if descent.rightwards else "<", place.args[1]),
+            ),
+        ]
     return lines if rational(value) is not None else [*lines, *narrator.of(descent.start, replace(start, term=value))]
 
 
@@ -131,7 +147,7 @@ def _slope(narrator: Narrator, function: Function, descent: Descent) -> Line:
             )
     forms = with_evident_sign(narrator, fact, aim)
     forms = forms[1:] if forms and narrator.was_shown(aim.term, forms[0]) else forms
-    why = grounds(narrator, fact, bounds | narrator.known)
+    why = () if speaks_for_itself(forms, aim.op) else grounds(narrator, fact, bounds | narrator.known)
     lead = say("By {},", listing(lemmas)) if lemmas else "Here"
     if not forms:
         return line("{} {}{}{}.", lead, aim.formula, where, why)

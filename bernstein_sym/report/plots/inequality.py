@@ -150,6 +150,11 @@ def _base_point(names: Sequence[str], region: Term, gap: Term, result: Result) -
     return fallback[-1]
 
 
+def _interest(name: str, sides: Sequence[Term]) -> tuple[int, ...]:
+    """A variable makes a good axis if it moves every side, and is in many of their parts."""
+    return sum(name in side.variables for side in sides), sum(name in part.variables for part in subterms(*sides))
+
+
 def _line(step: Step, result: Result, over: str | None) -> _Line:
     statement = step.statement
     if is_probabilistic(statement.claim, *statement.givens):
@@ -165,7 +170,7 @@ def _line(step: Step, result: Result, over: str | None) -> _Line:
     gap = apply("Min", *gaps) if gaps[1:] else gaps[0]
     region = apply("and", *hypotheses)
     point = _base_point(sorted(region.variables | claim.variables), region, gap, result)
-    by_use = sorted(sorted(claim.variables), key=lambda name: -sum(name in part.variables for part in subterms(claim)))
+    by_use = sorted(sorted(claim.variables), key=lambda name: _interest(name, sides), reverse=True)
     lines = [_Line(sides, gap, region, x, point, x in statement.integers) for x in ([over] if over else by_use[:3])]
     drawable = (line for line in lines if sum(map(math.isfinite, line.gaps)) > 2)
     if (first := next(drawable, None)) is None:
@@ -207,7 +212,9 @@ def figure_of(step: Step, result: Result, over: str | None = None) -> Figure:
     if not only_gap and any(line.gaps):
         label = "the smallest gap" if len(written) > 2 else "right − left" if claim.op[0] == "<" else "left − right"
         panels.append(Panel(x, [curve(label, line.gaps)], marks(line.gap, labelled=True)))
-    held = [f"{as_text((variable(name),))} = {numeral(value)}" for name, value in line.point.items() if name != line.x]
+    held = [
+        f"{as_text((variable(name),))}\xa0=\xa0{numeral(value)}" for name, value in line.point.items() if name != line.x
+    ]
     subject = "Both sides and their gap" if panels[1:] else labels[written[0] is ZERO] if only_gap else "Both sides"
     return Figure(panels, f"{subject} against {x}" + (f", with {', '.join(held)}." if held else "."))
 

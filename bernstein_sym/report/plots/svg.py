@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-WIDTH, LEFT, RIGHT, PLOT_HEIGHT, BOTTOM, ROW = 420, 52, 14, 190, 40, 19
+WIDTH, LEFT, RIGHT, PLOT_HEIGHT, BOTTOM, ROW = 360, 46, 14, 180, 40, 19
 COLOURS = ("#0b62a8", "#c2500a", "#1d7a4c", "#8a3fa0", "#5b6470")
 DASHES = ("", "7 4", "2 3", "9 3 2 3", "14 4")  # so that the curves differ in print too
 INK, MUTED, GRID, MARK = "#1c2430", "#566070", "#e6e9ee", "#b3261e"
-MAX_LABEL = 52
+MAX_LABEL = 42
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 Point = tuple[float, float]
 

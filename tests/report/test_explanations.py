@@ -1,0 +1,166 @@
+"""Explanations read as proofs, and say nothing false."""
+
+import statistics
+
+import pytest
+from auditing import Auditor
+
+from bernstein_sym import assume, chain, define, derive, explain, induction, instance, lemma, monotone, printed, prove
+from bernstein_sym.kernel.logic import remark
+from bernstein_sym.kernel.statement import conclude
+from bernstein_sym.kernel.terms import unfold
+from bernstein_sym.report.explaining.narrator import Narrator
+from bernstein_sym.report.explaining.presenting import Presenter
+from bernstein_sym.report.prose import Code, as_text, read_prose, walk, without_routine
+from bernstein_sym.search.strategy import settle
+from bernstein_sym.syntax.reading import statement_of, term_of
+
+# Between them these call on every method of search.
+CLAIMS = [
+    ("1 + x <= exp(x)", ""),
+    ("(1 + u)*log(1 + u) - u >= u**2/(2 + 2*u/3)", "u >= 0"),
+    ("exp(lam*w) <= 1 + lam*w + w**2/b**2*(exp(lam*b) - 1 - lam*b)", "lam > 0, b > 0, w <= b"),
+    ("cosh(x) <= exp(x**2/2)", ""),
+    ("exp(x) <= x + exp(9*x**2/16)", ""),
+    ("log(1 - x) >= -x - x**2", "x <= 0.68"),
+    ("a*b <= a**p/p + b**q/q", "a >= 0, b >= 0, p > 1, q > 1, 1/p + 1/q == 1"),
+    ("r < (4*A)**(1/(2 - beta))", "r**(2 - beta) < 4*A, r > 0, A > 0, 0 <= beta <= 1"),
+    ("Abs(f + g - 2*y) <= 2", "0 <= f <= 1, 0 <= g <= 1, 0 <= y <= 1"),
+    ("2*a*b <= a**2 + b**2", ""),
+    ("x**4 - x + 1 > 0", ""),
+    ("(p - q)**2/(p + q) <= 2*(sqrt(p) - sqrt(q))**2", "p > 0, q > 0"),
+    ("log(1 + 1/x) > 2/(2*x + 1)", "x > 0"),
+    ("factorial(n) >= sqrt(2*pi*n)*(n/E)**n", "n >= 1"),
+    ("sin(x) >= x - x**3/6", "x >= 0"),
+    ("exp(x) + cos(x) > x**2", "x >= 0"),
+    ("(1 - 2*p)/log((1 - p)/p) <= 1/2", "0 < p < 1, p != 1/2"),
+    ("sqrt(2*n*V*t)/n == sqrt(2*V*t/n)", "V >= 0, t > 0, n > 0"),
+    ("Integral(x*exp(x), (x, 0, 1)) == 1", ""),
+    ("Limit((exp(x) - 1)/x, x, 0, '+') == 1", ""),
+    ("pi**E < E**pi", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def theorems():
+    return [settle(statement_of(claim, [given] if given else []), timeout=60).theorem for claim, given in CLAIMS]
+
+
+def told(theorem):
+    lines = without_routine(Narrator(theorem, {}, side_conditions=False).proof())
+    return [as_text(item.sentence) for _, item in walk(lines)]
+
+
+@pytest.mark.parametrize("place", range(len(CLAIMS)), ids=[claim for claim, _ in CLAIMS])
+def test_what_is_displayed_is_true(theorems, place):
+    auditor = Auditor(theorems[place])
+    assert auditor.proof()
+    assert auditor.checks and not auditor.faults
+
+
+def test_proofs_are_short_and_free_of_the_kernel(theorems):
+    proofs = [told(theorem) for theorem in theorems]
+    assert statistics.median(map(len, proofs)) <= 15
+    text = "\n".join(line for proof in proofs for line in proof)
+    assert not [word for word in ("the rule", "combine", "tautology", "_new", "part'", "^(1/2)") if word in text]
+
+
+@pytest.mark.parametrize(
+    ("canonical", "shown"),
+    [
+        ("2**(1/2)*V**(1/2)*t**(1/2)/n**(1/2)", "√(2·V·t/n)"),
+        ("exp(a)**2*exp(b)/exp(c)", "exp(2·a + b − c)"),
+        ("exp(p*log(a))/exp(p*log(b))", "(a/b)^p"),
+        ("3*log(a) - 3*log(b)", "3·log(a/b)"),
+        ("(2*q**3 + 9*q**2)/(q**2 + 6*q + 9)", "q²·(2·q + 9)/(q + 3)²"),
+        ("-x + exp(x) - 1", "exp(x) − x − 1"),
+        ("1 - x*x", "1 − x²"),
+    ],
+)
+def test_canonical_terms_are_written_as_on_paper(canonical, shown):
+    assert as_text((Presenter()(term_of(canonical)),)) == shown
+
+
+def test_hyperbolic_functions_come_back():
+    present = Presenter([term_of("cosh(x)")])
+    assert as_text((present(term_of("x - (exp(x)**2 - 1)/(exp(x)**2 + 1)")),)) == "x − tanh(x)"
+
+
+def test_an_authors_argument_keeps_the_authors_names():
+    _k = define("k(q) = log(1 + q + q**2/6) - 3*q/(q + 3)")
+    slope = derive("Derivative(k(q), q)", given="q >= 0")
+    step = lemma("k(q) >= 0", given="q >= 0", by=monotone("q", start=0), using=[slope], why="`k` never falls.")
+    text = repr(explain(step))
+    assert "k′(q) = " in text and "So k(q) ≥ k(0) = 0." in text and "k never falls." in text
+    assert "By test_explanations" in text
+
+
+def test_a_lemma_is_cited_and_not_told_again():
+    tangent = lemma("log(x) <= x - 1", given="x > 0")
+    step = lemma("log(a*b) <= a*b - 1", given="a > 0, b > 0", by=instance(tangent, x="a*b"))
+    (paragraph, *_) = explain(step).paragraphs()
+    assert "at x = a·b, log(a·b) ≤ a·b − 1" in paragraph and "′" not in repr(explain(step))
+
+
+def test_side_conditions_are_folded_unless_asked_for():
+    result = prove("log(1 + x**2) <= x**2/(1 + y**2) + x**2")
+    assert "Side condition" not in repr(explain(result))
+    assert "Side condition" in repr(explain(result, everything=True))
+
+
+def test_a_false_claim_shows_its_witness_and_both_sides():
+    text = repr(explain("exp(n) <= 7", given="2 <= n <= 2"))
+    assert text.startswith("refuted") and "Take n = 2" in text
+    assert "7.389" in text and "right side is 7" in text
+
+
+def test_other_verdicts():
+    assert "x = 0" in repr(explain("x/x == 1"))
+    assert "contradict" in repr(explain("x > 5", given="x**2 < 1, x > 2"))
+    assert repr(explain(lemma("x**2 + 1 > x", by=monotone("x", start=7)))).startswith("test_explanations")
+
+
+def test_a_chain_shows_each_link_with_its_reason():
+    step = chain("2*a*b", ("<=", "a**2 + b**2", "A square is not negative."), ("<=", "2"), given="a**2 <= 1, b**2 <= 1")
+    lines = [line.strip() for paragraph in explain(step).paragraphs() for line in paragraph.split("\n")]
+    assert lines[:4] == ["2·a·b", "≤ a² + b²", "A square is not negative.", "≤ 2"]
+    assert len(lines) > 4
+
+
+def test_induction():
+    step = lemma("2**n >= n + 1", given="n >= 0", integers="n", by=induction("n", start=0))
+    text = repr(explain(step))
+    assert "induction on n" in text and "For n = 0" in text and "From n to n + 1" in text
+
+
+def test_what_rests_on_an_assumption_says_so():
+    cited = assume("log(x) <= x - 1", given="x > 0", source="A textbook")
+    assert "assumed" in repr(explain(cited)) and "A textbook" in repr(explain(cited))
+    assert "cited without proof" in repr(
+        explain(lemma("log(2*y) <= 2*y - 1", given="y > 0", by=instance(cited, x="2*y")))
+    )
+
+
+def test_a_printed_value():
+    assert "1.41421" in repr(explain(printed("sqrt(2)", "1.5142", expect="refuted")))
+
+
+def test_an_unknown_remark_reads_sensibly():
+    theorem = settle(statement_of("x**2 + 1 > 0")).theorem
+    facts = [remark(fact, "Gauss's trick", []) for fact in theorem.facts]
+    assert told(conclude(theorem.statement, theorem.verdict, facts))[0].startswith("By Gauss's trick, x² + 1 > 0")
+
+
+def test_a_theorem_about_random_variables_is_told_by_its_milestones():
+    from bernstein_sym.derivations.bernstein_inequality import centred_tail
+
+    text = repr(explain(centred_tail, timeout=60))
+    assert "ℙ(S ≥ s) ≤ exp(c·v − λ·s)" in text and "where  S = " in text
+    assert "By mgf_of_term at Y = X[i]" in text and "tail_of_sum" in text
+    assert "#" not in text and "ω" not in text
+
+
+def test_only_what_is_in_backticks_is_read():
+    prose, formula, _, name, _, junk = read_prose("So x**2 and `y**2` or `upper_tail` or `<b>`")
+    assert (prose, unfold(formula)) == ("So x**2 and ", term_of("y**2"))
+    assert (name, junk) == (Code("upper_tail"), Code("<b>"))

@@ -1,0 +1,98 @@
+"""The prover marks answers."""
+
+import pytest
+
+from bernstein_sym import BernsteinError, printed
+from bernstein_sym.teaching import Lesson, curves, example, exercise
+
+TEACHER = """
+from bernstein_sym.teaching import exercise, question
+slope = exercise("Differentiate.", "Derivative(x*log(x), x) == ?", "log(x) + 1", given="x > 0")
+reason = question("Why?", "Because.")
+"""
+level = exercise("Which level?", "M*exp(-?) == delta", "log(M/delta)", given="M >= 1, 0 < delta < 1")
+spread = exercise("Bound it.", "Abs(x - y) <= ?", "2", given="0 <= x <= 1, 0 <= y <= 1")
+slope = exercise("Differentiate.", "Derivative(x**2, x) == ?", "2*x")
+constant = exercise("The best constant?", "x*(1 - x) <= ?*4", "1/16")
+
+
+@pytest.mark.parametrize("answer", ["log(M/delta)", "log(M) - log(delta)", "-log(delta/M)", r"\ln\frac{M}{\delta}"])
+def test_any_equivalent_form_passes(answer):
+    assert level.mark(answer)
+
+
+def test_a_wrong_answer_gets_a_counterexample():
+    mark = level.mark("log(M)/delta")
+    assert not mark and mark.verdict == "wrong"
+    assert set(mark.result.witness) == {"M", "delta"} and "the left side is" in repr(mark)
+
+
+def test_a_wrong_derivative_gets_both_values():
+    assert "the left side is" in repr(slope.mark("3*x"))
+
+
+def test_an_answer_must_be_defined_wherever_the_givens_hold():
+    assert slope.mark("2*x**2/x").verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict", "words"),
+    [
+        ("1", "right", "as sharp"),
+        ("3", "wrong", "sharper bound"),
+        ("1/2", "wrong", "left side"),
+        ("Abs(x - y)", "wrong", "number"),
+    ],
+)
+def test_a_bound_must_be_true_and_as_sharp_as_the_key(answer, verdict, words):
+    mark = spread.mark(answer)
+    assert mark.verdict == verdict and words in repr(mark)
+
+
+def test_a_loose_constant_inside_a_bound_does_not_pass():
+    assert constant.mark("0.0625") and not constant.mark("100")
+
+
+def test_the_question_is_no_answer():
+    assert "restates" in repr(slope.mark("Derivative(x**2, x)"))
+
+
+def test_a_wrong_key_never_passes():
+    assert exercise("Oops.", "2 + 2 == ?", "5").mark("5").verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: exercise("No blank.", "1 < 2", "1"), "where the answer goes"),
+        (lambda: level.mark("log(M"), r"\)"),
+        (lambda: example("a*b", a=1), "a, b"),
+        (lambda: example("a", a=(5, 0, 1)), "least and greatest"),
+        (lambda: example("sqrt(a)", a=3, printed=printed("sqrt(2)", "1.414")), "printed step is about 1.414"),
+        (lambda: curves({"f": "a*x"}, over="0 <= x <= 1"), "put a number for a"),
+        (lambda: curves({"f": "x"}, over="x >= 0"), "range"),
+        (lambda: curves({"f": "x"}, over="0 <= x <= 1", log="x"), "axis"),
+        (lambda: Lesson("Title", 3), "holds prose"),
+    ],
+)
+def test_bad_input_is_refused_with_the_remedy(make, words):
+    with pytest.raises(BernsteinError, match=words):
+        make()
+
+
+def test_a_teachers_file(project, command):
+    project({"homework.py": TEACHER})
+    assert "homework.slope" in command("exercise", "--from", "homework.py").out
+    assert "□" in command("exercise", "slope", "--from", "homework.py").out
+    right, wrong = (command("exercise", "slope", answer, "--from", "homework.py") for answer in ("log(E*x)", "log(x)"))
+    assert (right.status, wrong.status) == (0, 1) and right.out.startswith("Right")
+    assert "Because." in command("exercise", "reason", "no idea", "--from", "homework.py").out
+    assert command("exercise", "slope", "1 +", "--from", "homework.py").status == 2
+    assert command("check", "homework.py").status == 0
+
+
+def test_the_shipped_exercises(command):
+    names = [line for line in command("exercise").out.splitlines() if not line.startswith(" ")]
+    assert sum(name.startswith("penalty_lesson.") for name in names) >= 8
+    assert sum(name.startswith("fast_rate_lesson.") for name in names) >= 8
+    assert command("exercise", "disagreement", "r*kappa**-1").status == 0
