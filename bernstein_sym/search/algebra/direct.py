@@ -18,7 +18,7 @@ from ..effort import Deadline, Stuck, attempt
 from ..signs import conjuncts
 from .problems import Problem
 
-WORK = (700, 0, 6_000, 25_000, 80_000)  # for each turn
+WORK = (1_000, 0, 4_000, 12_000, 50_000)  # for each turn
 TRIES = 60
 MAX_NESTING = 4
 _ALGEBRAIC = {

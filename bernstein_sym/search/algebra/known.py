@@ -209,6 +209,7 @@ class Space:
         self.atoms, self.ring, self.deadline = atoms, ring(len(atoms)), deadline
         self.unknowns = self.ring.gens()
         self.work = 0
+        self.defined: set[int] = set()  # the unknowns that stand alone on one side of an equation
         self._assumptions = 0
         self._factors: dict[str, tuple[fmpq, list[tuple[Polynomial, int]]]] = {}
 
@@ -227,6 +228,9 @@ class Space:
         if polynomial.is_constant():
             return _number(polynomial)
         return Known(polynomial, ANY_SIGN, 0, lambda: Shape(ANY_SIGN, self.term(polynomial)))
+
+    def number(self, value: int) -> Known:
+        return _number(self.ring.constant(value))
 
     def new_assumption(self) -> int:
         self._assumptions += 1

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import filterfalse
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ...kernel.algebra import PRODUCT_SIGNS, combine, signs_of
 from ...kernel.balls import enclosure
@@ -29,17 +30,18 @@ from ...kernel.terms import (
     relation,
 )
 from ..effort import Deadline
-from ..forms import root_degree
 from ..enclosures.regions import outward
+from ..forms import root_degree
 from ..signs import Shape, conjuncts, evident, shape_of, times
-from .elimination import Solvable, by_cases, refute, solved
+from .elimination import Solvable, by_cases, refute
 from .known import Known, Refutation, Space, claimed
+from .moves import solving
 from .products import by_products
 from .squares import by_squares
 from .systems import System
 
 CONSTANT_MARGIN = fmpq(1, 10**9)
-SHORT_WORK, LONG_WORK = 250, 5000
+SHORT_WORK = 250
 
 
 def atoms_within(ratios: Iterable[Ratio]) -> set[Term]:
@@ -59,19 +61,20 @@ class Problem:
         self.space = Space(tuple(ordered(atoms)), deadline)
         self.system = System(self.space)
         self.hopeless = False  # set when a formula turns out not to follow by algebra
-        waiting = []
-        for fact, form in sorted(
-            zip(facts, forms, strict=True), key=lambda pair: (len(pair[1].top), pair[0].claim.op == "!=")
-        ):
-            if form.bottom.is_one() and not any(atom.args for atom in form.atoms):
-                self.learn(fact)
-            else:
-                waiting.append(fact)
+        # Plain polynomials come first, as they show the signs of roots and divisors.
+        plain = {
+            fact: form.bottom.is_one() and not any(a.args for a in form.atoms)
+            for fact, form in zip(facts, forms, strict=True)
+        }
+        for fact in sorted(filter(plain.get, facts), key=lambda fact: (fact.claim.op == "!=", fact.claim.size)):
+            self.learn(fact)
         for atom in self.space.atoms:
             if atom.op != "variable":
                 self._learn_range(atom)
-        for fact in sorted(waiting, key=lambda fact: (fact.claim.op != "!=", fact.claim.size)):
+        for fact in sorted(filterfalse(plain.get, facts), key=lambda fact: (fact.claim.op != "!=", fact.claim.size)):
             self.learn(fact)
+        sides = [side for fact in facts if fact.claim.op == "==" for side in fact.claim.args]
+        self.space.defined = {i for i, atom in enumerate(self.space.atoms) if atom in sides}
 
     def learn(self, fact: Fact) -> None:
         if known := self.known(self.system, fact.claim, lambda: fact):
@@ -94,14 +97,11 @@ class Problem:
     def _learn_range(self, atom: Term) -> None:
         system, space = self.system, self.space
         unknown = space.unknowns[space.atoms.index(atom)]
-        if not atom.variables and (ball := enclosure(atom, {})).is_finite():
-            for op in (">", "<"):
-                end = outward(
-                    ball.union(ball * (1 + ball.rad() + 1e-12)).union(ball * (1 - 1e-12)), op == ">", CONSTANT_MARGIN
+        for op in (">", "<") if not atom.variables else ():
+            if end := outward(enclosure(atom, {}) * arb(1, 1e-12), op == ">", CONSTANT_MARGIN):
+                system.learn(
+                    Known(unknown - end, RELATIONS[op], 0, partial(_evaluated, relation(atom, op, number(end))))
                 )
-                if end:
-                    write = partial(_evaluated, relation(atom, op, number(end)))
-                    system.learn(Known(unknown - end, RELATIONS[op], 0, write))
         if root_degree(atom):
             top, bottom = normal(atom.args[0]).over(space.atoms)
             above, below = system.sign(top), system.sign(bottom)
@@ -140,7 +140,7 @@ class Problem:
             if not denial:
                 return None
             system, atoms = system.changed(added=[denial]), atoms | atoms_within([form])
-        refutation = self._refuted(self.with_roots(system, atoms, unproved), atoms, self.space.work + work)
+        refutation = self._refuted(self._with_roots(system, atoms, unproved), atoms, self.space.work + work)
         if not refutation:
             return None
         return remark(refutation.fact() if formula is FALSE else refutation.denying(formula), "elimination", [])
@@ -151,7 +151,7 @@ class Problem:
             return None
         return claimed(formula, top.shape if form.bottom.is_one() else top.quotient(bottom))
 
-    def with_roots(self, system: System, atoms: set[Term], unproved: frozenset[Term] = frozenset()) -> System:
+    def _with_roots(self, system: System, atoms: set[Term], unproved: frozenset[Term] = frozenset()) -> System:
         meanings = []
         for atom in self.space.atoms:
             if atom in atoms and (n := root_degree(atom)) and relation(atom.args[0], ">=", 0) not in unproved:
@@ -174,13 +174,11 @@ class Problem:
         i, argument = self.space.atoms.index(atom), atom.args[0]
         if self.space.work > limit:
             return None
-        if (
-            not any(i in known.degrees for known in system.others)
-            and i not in system.highs
-            and not system.lows[i].known.rests_on
-            and not system.lows[i].value
+        if all(
+            known.signs == POSITIVE | NULL and len(known.polynomial) == 1 == len(known.degrees)
+            for known in system.about(i)
         ):
-            return self._by_pieces(system, inner, limit)
+            return self._by_pieces(system, inner, limit)  # it no longer occurs
         top, bottom = normal(argument).over(self.space.atoms)
         first = relation(argument, "<=" if (system.sign(top) * system.sign(bottom)).direction < 0 else ">=", 0)
 
@@ -192,7 +190,8 @@ class Problem:
                 return None
             there = system.changed(added=[side])
             if not there.refutation and (lead := there.sign(equation.parts(i)[1])).strict:
-                there = solved(there, equation, i, lead)
+                move = solving(there, equation, i, lead)
+                there = there.changed(move.dropped, move.added())
             elif not there.refutation:
                 there.learn(equation)
             return self._by_pieces(there, inner, limit)
@@ -207,10 +206,12 @@ def _by_any_method(system: System, limit: int) -> Refutation | None:
     work = limit - space.work
     if work <= SHORT_WORK:
         return refute(system, limit)
-    refutation = (
-        refute(system, space.work + SHORT_WORK) or by_products(system, work) or refute(system, space.work + work // 2)
+    return (
+        refute(system, space.work + SHORT_WORK)
+        or by_products(system, work // 2)
+        or by_squares(system, work // 2)
+        or refute(system, space.work + work // 2)
     )
-    return refutation or (by_squares(system, work) if work >= LONG_WORK else None)
 
 
 def _evaluated(formula: Term) -> Shape:

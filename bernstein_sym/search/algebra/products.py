@@ -54,7 +54,7 @@ def _products(factors: Sequence[Known], degree: int) -> Iterator[Known]:
 def _columns(system: System, degree: int) -> Iterator[Known]:
     space = system.space
     signed, zeros, used = relations_of(system)
-    products = [space.free(space.ring.constant(1)), *islice(_products(signed, degree), MAX_COLUMNS)]
+    products = [space.number(1), *islice(_products(signed, degree), MAX_COLUMNS)]
     yield from products
     for zero in zeros:
         for monomial in monomials(space, used, degree - degree_of(zero)):
@@ -123,7 +123,7 @@ def by_products(system: System, work: int) -> Refutation | None:
     """First a sum of the relations themselves, then of products of higher and higher degree."""
     space, limit = system.space, system.space.work + work
     signed, zeros, _ = relations_of(system)
-    plain = [space.free(space.ring.constant(1)), *signed, *zeros, *(-zero for zero in zeros)]
+    plain = [space.number(1), *signed, *zeros, *(-zero for zero in zeros)]
     refutation, least = _vanishing_sum(space, plain, limit), max(map(degree_of, plain))
     for degree in range(least, least + 3) if least > 1 else ():
         most = min(MAX_COLUMNS, limit - space.work)

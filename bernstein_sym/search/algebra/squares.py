@@ -139,7 +139,7 @@ def by_squares(system: System, work: int) -> Refutation | None:
     for degree in range(least, least + 3):
         multiples = [
             Multiple(known, list(islice(monomials(space, used, (degree - degree_of(known)) // 2), MAX_MONOMIALS))[::-1])
-            for known in (space.free(space.ring.constant(1)), *signed, *pairs)
+            for known in (space.number(1), *signed, *pairs)
         ]
         multipliers = [(zero, m) for zero in equations for m in monomials(space, used, degree - degree_of(zero))]
         if (

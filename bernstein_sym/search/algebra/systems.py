@@ -12,7 +12,6 @@ from ...kernel.facts import Fact
 from ...kernel.logic import assume, cases
 from ...kernel.ratio import Polynomial
 from ...kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, RELATION_OF, relation
-from ..effort import Stuck
 from ..signs import Shape, shape_of
 from .known import Known, Refutation, Space, at_quotient, claimed, degrees_of, either, parts_of, sum_of
 
@@ -88,33 +87,49 @@ class System:
         return self.point(0)
 
     def learn(self, known: Known) -> None:
-        self.space.spend(1 + len(known.polynomial) // 8)
-        if self.refutation or known.signs == ANY_SIGN or self._decides(known, whole := self._glance(known.polynomial)):
+        polynomial = known.polynomial
+        self.space.spend(1 + len(polynomial) // 8)
+        if self.refutation or known.signs == ANY_SIGN or self._decides(known, whole := self._glance(polynomial)):
             return
-        content, factors = self.space.factors(known.polynomial)
+        content, factors = self.space.factors(polynomial)
+        vanishes = whole.direction and known.signs & whole.signs == NULL and len(polynomial) > 1
+        if vanishes and self._learn_terms(known.scaled(whole.direction)):
+            return
         if len(factors) == 1 and factors[0][1] == 1:
-            known, current = known.scaled(1 / content), self._with_stored(whole.scaled(1 / content))
-            if not self._decides(known, current):
-                self._store(known.both(current))
+            self._add(known.scaled(1 / content), self._with_stored(whole.scaled(1 / content)))
             return
         parts = [(self._with_stored(self._glance(factor)), k) for factor, k in factors]
-        if self._decides(known, reduce(mul, [part**k for part, k in parts]).scaled(content)):
-            return
-        known, open_parts = known.scaled(1 / content), []
-        for part, k in parts:
+        if not self._decides(known, reduce(mul, [part**k for part, k in parts]).scaled(content)):
+            self._learn_product(known.scaled(1 / content), parts)
+
+    def _learn_terms(self, total: Known) -> bool:
+        """If a sum of terms that are not negative is not positive either, each term is zero."""
+        terms = [self._glance(self.space.ring.from_dict({powers: c})) for powers, c in total.polynomial.terms()]
+        if any(term.signs & NEGATIVE for term in terms):
+            return False
+        for term in terms:
+            self.learn(sum_of([total, *[-other for other in terms if other is not term]]))
+        return True
+
+    def _learn_product(self, known: Known, parts: list[tuple[Known, int]]) -> None:
+        """Divide by the factors of strict sign, and keep the sign of the rest."""
+        left = []
+        for glanced, k in parts:
+            part = glanced
             if part.signs & NULL and not known.signs & NULL and (known.signs == NONZERO or (part**k).direction):
-                part = part.both(self._of_factor(known, part, k, NONZERO))  # noqa: PLW2901
+                part = part.both(self._of_factor(known, part, k, NONZERO))
                 self._store(part)
             if (part**k).strict:
                 known = known / part**k
             else:
-                open_parts.append((part, k))
-        if not open_parts or known.signs == NONZERO:
-            return
-        part, k = open_parts[0]
-        if len(open_parts) == 1 and k > 1:
-            known = self._of_factor(known, part, k, known.signs if k % 2 else NULL)
-        current = part if len(open_parts) == 1 else self._with_stored(self.space.free(known.polynomial))
+                left.append((part, k))
+        if len(left) > 1 and known.signs != NONZERO:
+            self._add(known, self._with_stored(self.space.free(known.polynomial)))
+        elif left and known.signs != NONZERO:
+            part, k = left[0]
+            self._add(known if k == 1 else self._of_factor(known, part, k, known.signs if k % 2 else NULL), part)
+
+    def _add(self, known: Known, current: Known) -> None:
         if not self._decides(known, current):
             self._store(known.both(current))
 
@@ -209,16 +224,14 @@ class System:
 Ends = tuple[Known | None, Known | None, Known | None]
 
 
-def coefficients_between(space: Space, parts: Sequence[Polynomial], i: int, ends: Ends) -> list[Polynomial]:
+def coefficients_between(
+    space: Space, parts: Sequence[Polynomial], i: int, low: Known | None, high: Known | None
+) -> list[Polynomial]:
     """The coefficients in powers of the distance from one end, or in products of those from both."""
-    low, high, _ = ends
-    x, first = space.unknowns[i], low or high
-    if first is None:
-        raise Stuck("the unknown has no bound")
-    offset, slope = first.parts(i)
+    x, ends = space.unknowns[i], [end.parts(i) for end in (low, high) if end]
+    offset, slope = ends[0]
     if low and high:
-        far_offset, far_slope = high.parts(i)
-        moved = at_quotient(parts, far_offset * x - offset, slope - far_slope * x)
+        moved = at_quotient(parts, ends[1][0] * x - offset, slope - ends[1][1] * x)
     else:
         moved = at_quotient(parts, x - offset, slope) if low else at_quotient(parts, offset - x, -slope)
     return parts_of(moved, i)
@@ -235,7 +248,7 @@ def expansion(
     """
     low, high, width = ends
     n, terms, outermost = len(parts) - 1, [], []
-    coefficients = coefficients_between(space, parts, i, ends)
+    coefficients = coefficients_between(space, parts, i, low, high)
     for k in sorted(range(len(coefficients)), key=lambda k: 0 < k < n):
         if not coefficients[k].is_zero():
             powers = [(low, k), (high, n - k)] if low and high else [(low or high, k)]
@@ -248,7 +261,7 @@ def expansion(
     total = sum_of(terms)
     if low and high and width and not total.strict and len(outermost) == 2:
         total = _positive_between(total, low, high, width, space, i)
-    return total, width**n if width else space.free(space.ring.constant(1))
+    return total, width**n if width else space.number(1)
 
 
 def _positive_between(total: Known, low: Known, high: Known, width: Known, space: Space, i: int) -> Known:

@@ -19,12 +19,11 @@ from ...kernel.facts import Fact
 from ...kernel.logic import assume, cases, instantiate, remark, tautology
 from ...kernel.ratio import Ratio
 from ...kernel.terms import Term, apply, number, relation, transform, variable
-
 from ..effort import QUICK, Stuck, attempt
+from ..enclosures.regions import corners_of
 from ..forms import UNIT, coefficients, constant, degree, is_zero, replaced
 from ..goal import Goal
 from ..numbers import exact, simplest_between
-from ..enclosures.regions import corners_of
 from ..signs import Bound, Shape, evident, plus, shape_of, times
 
 if TYPE_CHECKING:

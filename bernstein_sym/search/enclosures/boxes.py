@@ -25,9 +25,9 @@ from ..algebra.known import either
 from ..effort import ROUTINE, attempt
 from ..forms import binomial_in, degree, is_polynomial
 from ..goal import Attempt, Goal
-from .regions import Box, box_around, corners_of
 from ..numbers import simplest_between
 from ..signs import plus, shape_of
+from .regions import Box, box_around, corners_of
 
 if TYPE_CHECKING:
     from ..context import Context

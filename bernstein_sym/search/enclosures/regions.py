@@ -10,7 +10,6 @@ from flint import arb, fmpq
 from ...kernel.balls import enclosure
 from ...kernel.ratio import Ratio
 from ...kernel.terms import Term, number, relation, variable
-
 from ..forms import summands
 from ..numbers import exact, simplest_between
 

@@ -18,14 +18,14 @@ from ...kernel.logic import cut, instantiate, remark
 from ...kernel.normal import normal
 from ...kernel.ratio import add_ratios
 from ...kernel.terms import Term, number, ordered, relation, subterms, transform, variable
-from . import boxes
 from ..changes import changed
 from ..effort import attempt
 from ..forms import grouped, is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
-from .regions import Box, box_around, corners_of, end_of, outward
 from ..signs import shape_of, times
+from . import boxes
+from .regions import Box, box_around, corners_of, end_of, outward
 from .tight import beyond, by_taylor
 
 BITS = 256

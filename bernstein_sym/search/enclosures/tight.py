@@ -18,7 +18,6 @@ from ...kernel.logic import cases, remark
 from ...kernel.normal import derivative
 from ...kernel.taylor import Expansion
 from ...kernel.terms import ANY_SIGN, NULL, Term, apply, number, relation, substitute
-from . import boxes
 from ..algebra.known import either
 from ..effort import ROUTINE, Stuck, attempt
 from ..forms import is_polynomial
@@ -26,6 +25,7 @@ from ..goal import Attempt, Goal
 from ..numbers import simplest_between
 from ..signs import plus, shape_of
 from ..solving import dips, special_points
+from . import boxes
 
 MAX_ORDER, MAX_SIZE = 14, 6000
 BITS = 320
