@@ -1,4 +1,4 @@
-"""Each hypothesis of the main theorems is needed: without it, the theorem fails in a finite model."""
+"""The main theorems with a hypothesis dropped or weakened, each with a finite model in which it then fails."""
 
 from bernstein_sym import lemma
 from bernstein_sym.derivations.common_mistakes import (

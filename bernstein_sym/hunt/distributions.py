@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from hypothesis import strategies as st
 
-from ..kernel.statement import Statement
+from ..kernel.statement import Statement, Theorem, Verdict
+from ..kernel.terms import subterms
 from ..search.effort import Deadline
 from ..search.models.candidates import Candidate, candidates
 from ..search.models.plan import plan_of
-from ..search.models.sampling import confirmed
+from ..search.models.sampling import confirmed, refute
 from .drawing import TimeIsUp, draw_until
 from .reals import DRAWING_SHARE, Hunt
+
+PLAIN_TRIES = 60
 
 
 def hunt(statement: Statement, examples: int, timeout: float) -> Hunt:
@@ -32,4 +35,14 @@ def hunt(statement: Statement, examples: int, timeout: float) -> Hunt:
         return theorem is not None
 
     draw_until(models(), fails, examples)
-    return found
+    if found.theorem is None:
+        return found
+    # Shrinking changes a few choices at a time, and so may miss a plainer model of another kind.
+    theorems = filter(None, [found.theorem, refute(statement, drawing, PLAIN_TRIES)])
+    return Hunt(min(theorems, key=_intricacy), tried=found.tried)
+
+
+def _intricacy(theorem: Theorem) -> tuple[bool, int, int]:
+    parts = list(subterms(*theorem.witness.values()))
+    bits = sum(part.value.height_bits() for part in parts if part.op == "number")
+    return theorem.verdict is not Verdict.REFUTED, len(theorem.witness), bits

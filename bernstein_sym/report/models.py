@@ -27,7 +27,8 @@ def model_evidence(statement: Statement, verdict: Verdict, witness: Mapping[str,
         elif unmet := [c for c in conditions(statement.goal) if model.value(c) is ZERO]:
             found += f": it needs {to_text(unmet[0])}"
     lines = [f"  {line}" for line in model_lines(witness)]
-    return ["The givens hold in this model:", *lines, f"There {found}."] if lines else [f"{found.capitalize()}."]
+    found += "" if found.endswith("...") else "."
+    return ["The givens hold in this model:", *lines, f"There {found}"] if lines else [found[0].upper() + found[1:]]
 
 
 def _failure(model: Model, formula: Term) -> str:

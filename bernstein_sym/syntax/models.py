@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from ..kernel.probability.language import FAMILIES, is_probabilistic
@@ -51,9 +52,13 @@ def read_model(lines: Iterable[str], definitions: Definitions = NO_DEFINITIONS) 
 
 
 def _meaning(parser: Parser) -> Term:
-    if [token[1] for token in parser.tokens[parser.index : parser.index + 2]] != ["draw", "("]:
+    typed, numbers = [token[1] for token in parser.tokens], list[Term]()
+    start = next((place for place, pair in enumerate(pairwise(typed)) if pair == ("draw", "(")), None)
+    if start is None:
         return parser.value()
-    start, numbers = parser.index, list[Term]()
+    misplaced = parser.error("give the draw a name and a line of its own, and use that name here", start)
+    if start != parser.index:
+        raise misplaced
     parser.take()
     parser.take()
     while not numbers or parser.accept(","):
@@ -62,7 +67,7 @@ def _meaning(parser: Parser) -> Term:
         numbers.append(parser.value())
     parser.expect(")")
     if parser.kind != "end":
-        raise parser.error("give the draw a name and a line of its own, and use that name here", start)
+        raise misplaced
     return Term("draw", tuple(numbers))
 
 
@@ -90,7 +95,7 @@ def in_order(witness: Mapping[str, Term]) -> list[str]:
 
 def model_lines(witness: Mapping[str, Term], show: Printer = printer.to_text) -> list[str]:
     """Lines for a person. The numbers share the first, and each draw is put in words."""
-    numbers, lines = [], []
+    numbers, lines = list[str](), list[str]()
     for key in in_order(witness):
         meaning, indices = witness[key], head(key)[1:]
         if meaning.op != "draw":

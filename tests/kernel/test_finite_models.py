@@ -176,6 +176,7 @@ def test_a_malformed_model_is_refused(witness):
         "E[Sum(X[i], (i, 1, 10**5))]",
         "Prob(Sum(X[i]*X[i + 1], (i, 1, 60)) > 0)",
         "Prob(Sum(2**i*X[i], (i, 1, 60)) > 0)",
+        "Sum(1/(10**100 + i), (i, 1, 2000))",
         "Product(10**1000, (i, 1, 1000))",
     ],
 )

@@ -19,7 +19,7 @@ from ..errors import TooLarge, require
 from .values import FOLDS, Value, compute, key, shape
 
 MAX_DRAWS = 10_000
-MAX_WORK = 3_000_000
+MAX_WORK = 1_500_000
 
 Operation: TypeAlias = str | Callable[..., Value]
 Law: TypeAlias = list[tuple[Value, int]]  # each weight is positive, and in proportion to the probability
@@ -210,6 +210,7 @@ class Space:
     def _combined(self, variables: tuple[Random, ...], groups: list[Group]) -> Law:
         """Fold in what each independent group gives to each variable. None stands for nothing."""
         ops = [variable.op if variable.op in FOLDS else _same for variable in variables]
+        self.spend(len(groups) * len(ops))
         copies: dict[object, list[Group]] = defaultdict(list)
         for group in groups:
             # Where a group is one draw, its tables and weights settle its law.
@@ -218,10 +219,9 @@ class Space:
             copies[name].append(group)
         shares: dict[object, list[Law]] = defaultdict(list)
         for first, *others in copies.values():
-            owned = [[part for owner, part in first if owner == place] for place in range(len(ops))]
-            share = self._image(
-                [(op, own) if own[1:] else (_same, own or [None]) for op, own in zip(ops, owned, strict=True)]
-            )
+            owned: list[list[Value]] = [[part for owner, part in first if owner == place] for place in range(len(ops))]
+            calls = [(op, own) if own[1:] else (_same, own or [None]) for op, own in zip(ops, owned, strict=True)]
+            share = self._image(calls)
             shares[key(tuple(share))] += [share] * (1 + len(others))
         law: Law = [(tuple(map(_constant_part, variables)), 1)]
         for alike in shares.values():

@@ -110,6 +110,7 @@ class Model:
         value = self._values.get(name)
         if value is None:
             value = self._values[name] = self._work_out(term, scope)
+            self._space.spend(1 + value.height_bits() // 500 if type(value) is fmpq else 1)
         return value
 
     def _work_out(self, term: Term, scope: Scope) -> Value:

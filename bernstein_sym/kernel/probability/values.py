@@ -8,10 +8,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import prod
+from math import comb, factorial, prod
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from ..balls import enclosure, precision, signs_of_ball
 from ..errors import TooLarge, require
@@ -25,9 +25,19 @@ MAX_BITS = 1 << 18
 _PRECISIONS = (64, 1024)
 
 
-def _product(*factors: fmpq) -> Value:
-    if sum(map(fmpq.height_bits, factors)) > MAX_BITS:
+def _within_limit(bits: int) -> None:
+    if bits > MAX_BITS:
         raise TooLarge(f"a number in a model may have {MAX_BITS} bits")
+
+
+def _sum(*terms: fmpq) -> Value:
+    if len(terms) > 8:
+        _within_limit(sum(bottom.bit_length() for bottom in {term.q for term in terms}))
+    return sum(terms, NO)
+
+
+def _product(*factors: fmpq) -> Value:
+    _within_limit(sum(map(fmpq.height_bits, factors)))
     return prod(factors, start=YES)
 
 
@@ -47,7 +57,7 @@ def _are_counts(*values: fmpq) -> bool:
 
 # Each gives a fraction, a truth value, or None where it has no exact answer.
 _EXACT: dict[str, Callable[..., Value]] = {
-    "add": lambda *terms: sum(terms, NO),
+    "add": _sum,
     "mul": _product,
     "neg": operator.neg,
     "div": lambda a, b: a / b if b else None,
@@ -58,8 +68,8 @@ _EXACT: dict[str, Callable[..., Value]] = {
     "Min": lambda *terms: min(terms),
     "floor": lambda a: fmpq(a.floor()),
     "ceiling": lambda a: fmpq(a.ceil()),
-    "factorial": lambda n: fmpq(fmpz.fac_ui(int(n))) if _are_counts(n) else None,
-    "binomial": lambda n, k: fmpq(fmpz.bin_uiui(int(n), int(k))) if _are_counts(n, k, n - k) else None,
+    "factorial": lambda n: fmpq(factorial(int(n))) if _are_counts(n) else None,
+    "binomial": lambda n, k: fmpq(comb(int(n), int(k))) if _are_counts(n, k, n - k) else None,
     "and": lambda *parts: all(parts),
     "or": lambda *parts: any(parts),
     "not": operator.not_,

@@ -17,15 +17,15 @@ from ...kernel.probability.binding import replaced
 from ...kernel.probability.language import is_probabilistic
 from ...kernel.probability.models import Model
 from ...kernel.statement import Verdict
-from ...kernel.terms import RELATIONS, ZERO, Term, difference, number, substitute, subterms, variable
+from ...kernel.terms import BINDERS, NULL, RELATIONS, ZERO, Term, difference, number, substitute, subterms, variable
 from .plan import Family, Plan, names_in
 from .shapes import Choose, Witness, fractions, options_for, pick
 
-WORK = 40_000  # for one model: about a twentieth of a second
+WORK = 20_000  # for one model: about a tenth of a second
 MAX_SETBACKS = 6  # shapes that meet their own givens and leave none for a later name
 _LINEAR = {"variable", "add", "neg", "mul", "and", "or", "not", "ForAll", "AlmostSurely", "Tuple", "Sum", *RELATIONS}
-_SIZES = [*map(number, (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50))]
-_CLASSES = [*map(number, (1, 2, 2, 2, 3, 3, 5, 10, 30))]
+_SIZES = [*map(number, (1, 2, 3, 0, 4, 5, 6, 8, 10, 15, 20, 30, 50))]
+_CLASSES = [*map(number, (1, 2, 2, 2, 3, 3, 0, 5, 10, 30))]
 _COUNTERS = [*map(number, (1, 2, 0, 3, 5, 10, -1))]
 _REALS = [*map(number, fractions("1 2 1/2 3 0 4 1/4 5 1/10 3/2 7 1/20 10 3/4 1/100 9/10 20 1/1000 100 -1 -1/2 -10"))]
 
@@ -38,10 +38,13 @@ class Candidate:
     verdict: Verdict | None
 
 
-def candidates(plan: Plan, choose: Choose) -> Iterator[Candidate]:
-    """The models for one sequence of choices. They differ in their last constant, which is cheap to vary."""
+def candidates(plan: Plan, choose: Choose, *, is_easy: bool = False) -> Iterator[Candidate]:
+    """The models for one sequence of choices. They differ in their last constant, which is cheap to vary.
+
+    An easy model is small, and keeps clear of the givens about all reals, which are then quicker to prove.
+    """
     try:
-        yield from _Builder(plan, choose).candidates()
+        yield from _Builder(plan, choose, is_easy).candidates()
     except InvalidCertificate:  # the model is too large, or the kernel cannot evaluate the statement in it
         return
 
@@ -58,8 +61,8 @@ def _with_constants(formula: Term, families: tuple[Family, ...]) -> Term:
 
 
 class _Builder:
-    def __init__(self, plan: Plan, choose: Choose) -> None:
-        self._plan, self._choose = plan, choose
+    def __init__(self, plan: Plan, choose: Choose, is_easy: bool) -> None:
+        self._plan, self._choose, self._is_easy = plan, choose, is_easy
         self._numbers: Witness = {}
         self._model, self._setbacks = Model({}, WORK), 0
         tables = [f for f in plan.families if not f.is_random and f.name not in plan.functions]
@@ -84,11 +87,19 @@ class _Builder:
             options = self._fitting(name, due, pool) or self._fitting(name, due, _near(self._ends(name, due), pool))
             if not options:
                 return
-            self._numbers[name] = pick(self._choose, options)
+            self._numbers[name] = pick(self._choose, options[:3] if self._is_easy else options)
         yield from self._with_families(self._families, {})
 
     def _holds(self, formulas: Sequence[Term], **numbers: Term) -> bool:
-        return all(self._model.value(formula, self._numbers | numbers) is not ZERO for formula in formulas)
+        values = (self._model.value(formula, self._numbers | numbers) for formula in formulas)
+        return all(self._with_ties(value) is not ZERO for value in values)
+
+    def _with_ties(self, term: Term) -> Term:
+        """Take each comparison that Arb has left open for a tie. The kernel will want that proved."""
+        if not term.args or term.op in BINDERS or not any(part.op in RELATIONS for part in subterms(term)):
+            return term
+        value = self._model.value(term.with_args(map(self._with_ties, term.args)))
+        return number(int(bool(RELATIONS[value.op] & NULL))) if value.op in RELATIONS else value
 
     def _fitting(self, name: str, formulas: Sequence[Term], values: Sequence[Term]) -> list[Term]:
         return [value for value in values if self._holds(formulas, **{name: value})]
@@ -100,7 +111,7 @@ class _Builder:
             return
         due, seen = self._due[families[0].name], []
         # Most shapes that break a given do so in a small sample already, where that is quick to see.
-        small = {name: _SIZES[1] for name in self._plan.sizes if self._numbers[name] in _SIZES[2:]}
+        small = {name: _SIZES[1] for name in self._plan.sizes if self._numbers[name] in _SIZES[4:]}
         for addition in options_for(families[0], self._plan, witness, self._choose):
             if addition in seen:
                 continue
@@ -139,7 +150,8 @@ class _Builder:
         if not is_bound:
             tight = [value for value in self._fitting(name, due, ends) if value not in plain]
             return plain + tight or self._fitting(name, due, _near(ends, _REALS))
-        tight = self._fitting(name, due, ends) or sorted(plain, key=lambda value: abs(value.value))[:1]
+        by_size = sorted(plain, key=lambda value: abs(value.value), reverse=self._is_easy and self._plan.is_sampled)
+        tight = self._fitting(name, due, ends) or by_size[:1]
         return [*islice(cycle(tight), 6), *plain[:2]] or self._fitting(name, due, _near(ends, _REALS[:1] + _REALS[-3:]))
 
     def _ends(self, name: str, formulas: Sequence[Term]) -> list[Term]:

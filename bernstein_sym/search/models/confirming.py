@@ -16,14 +16,14 @@ from ...kernel.probability.language import body_at
 from ...kernel.probability.models import Model
 from ...kernel.probability.sums import real_instance
 from ...kernel.statement import Statement, Theorem, Verdict, conclude
-from ...kernel.terms import FALSE, ZERO, Term, apply, number, transform, unfold
+from ...kernel.terms import ZERO, Term, apply, number, subterms, transform, unfold
 from ...syntax.printer import to_text
 from ..cloud import PRECISION
 from ..context import Context
 from ..effort import FULL, Deadline, Stuck, attempt
 
 # Where a formula about all reals is tried.
-SAMPLES = tuple(number(sign * fmpq(2) ** power) for power in (0, -1, 1, -3, 3, -40) for sign in (1, -1))
+SAMPLES = (*(number(sign * fmpq(2) ** power) for power in (0, -1, 1, -3, 3, -40) for sign in (1, -1)), ZERO)
 
 
 def is_over_reals(term: Term) -> bool:
@@ -45,7 +45,8 @@ def confirm(
     """The theorem that the claim is false in the model, or has no value there. Raises Stuck with the reason."""
     try:
         for tried in (verdict,) if verdict else (Verdict.REFUTED, Verdict.UNDEFINED):
-            if FALSE not in (left := statement.obligations(tried, witness)):
+            left = statement.obligations(tried, witness)
+            if all(Model({}).value(sampled(formula)) is not ZERO for formula in left):
                 with precision(PRECISION):
                     facts = [_proof(formula, Context.of((), deadline)) for formula in left]
                 return conclude(statement, tried, facts, witness)
@@ -59,7 +60,7 @@ def _why_not(statement: Statement, model: Model) -> str:
         if model.value(apply("integer", Term("variable", (), name))) is ZERO:
             return f"{name} is not a whole number in the model"
     for given in statement.givens:
-        if any(model.value(formula) is ZERO for formula in (*conditions(unfold(given)), unfold(given))):
+        if any(model.value(sampled(formula)) is ZERO for formula in (*conditions(unfold(given)), unfold(given))):
             return f"the model does not meet the given {to_text(given)}"
     return (
         "a number of the model has no value" if model.value(statement.goal) is ZERO else "the claim holds in the model"
@@ -68,8 +69,7 @@ def _why_not(statement: Statement, model: Model) -> str:
 
 def _proof(formula: Term, context: Context) -> Fact:
     """Each quantifier in the formula is settled first, one way or the other."""
-    quantified: list[Term] = []
-    transform(formula, lambda part: (quantified.append(part) or part) if is_over_reals(part) else None)  # type: ignore[func-returns-value]
+    quantified = [part for part in subterms(formula) if is_over_reals(part) and part.variables <= formula.variables]
     try:
         facts = [_settled(part, context) for part in quantified]
         return (facts and attempt(tautology, formula, facts)) or context.knowing(*facts).prove(formula, FULL)
@@ -80,7 +80,7 @@ def _proof(formula: Term, context: Context) -> Fact:
 
 def _settled(formula: Term, context: Context) -> Fact:
     x, model = formula.args[0], Model({})
-    for point in () if formula.variables else (*SAMPLES, ZERO):
+    for point in () if formula.variables else SAMPLES:
         if model.value(body_at(formula, point)) is ZERO:
             denial, instance = apply("not", formula), real_instance(formula, point)
             absurd = tautology(denial, [instance, _proof(apply("not", instance.claim), context)])

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from flint import fmpq
+
 from ...kernel.domain import conditions
+from ...kernel.functions import rational
 from ...kernel.probability.binding import replaced
 from ...kernel.probability.language import FAMILIES, body_at, is_conditional, is_probabilistic, source_at, unpacked
 from ...kernel.statement import Statement
 from ...kernel.terms import (
     OUTCOME,
     OVER_INDICES,
+    RELATIONS,
     Term,
     apply,
     fresh,
@@ -107,6 +111,12 @@ class Plan:
         self.predictable = {fact[0].name for fact in facts} - averaged - self.sources
         free = [family for family in self._families.values() if family not in self.definitions]
         self.families = sorted(free, key=lambda family: (not family.is_random, family.name in self.sources))
+
+    def figures(self, family: Family) -> list[fmpq]:
+        """The numbers that the givens about this family compare something with."""
+        parts = subterms(*(formula for formula in self.statement.hypotheses if family.name in names_in(formula)))
+        sides = (rational(side) for part in parts if part.op in RELATIONS for side in part.args)
+        return sorted({side for side in sides if side is not None})
 
     def _family(self, use: Term, uses: list[Term]) -> Family:
         """Its indices keep the author's names where they can."""

@@ -77,7 +77,7 @@ def example(statement: Statement, deadline: Deadline, tries: int = TRIES // 4) -
     """A model in which the kernel has confirmed the givens. It gives a value to every name in the statement."""
     plan, doubts = plan_of(statement), 0
     for choices in _series(tries, deadline):
-        if found := next(candidates(plan, choices), None):
+        if found := next(candidates(plan, choices, is_easy=True), None):
             if confirmed(replace(statement, claim=FALSE), replace(found, verdict=Verdict.REFUTED), deadline):
                 return found.witness
             doubts += 1

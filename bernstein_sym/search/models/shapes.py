@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from typing import TypeAlias, TypeVar
 
 from flint import fmpq
@@ -16,6 +16,7 @@ from .plan import Family, Plan
 
 Choose: TypeAlias = Callable[[int], int]
 Witness: TypeAlias = dict[str, Term]
+Move: TypeAlias = Callable[[Sequence[fmpq], fmpq], Sequence[fmpq]]
 Item = TypeVar("Item")
 
 
@@ -35,12 +36,16 @@ def _onto_unit(values: Sequence[fmpq], _: fmpq) -> list[fmpq]:
     return [(value - min(values)) / (max(values) - min(values)) for value in values]
 
 
+def _centred(values: Sequence[fmpq], mean: fmpq) -> list[fmpq]:
+    return [(value - mean) / max(abs(other - mean) for other in values) for value in values]
+
+
 # Ways to move values, given their mean, to where givens often want them.
-_MOVES: list[Callable[[Sequence[fmpq], fmpq], Sequence[fmpq]]] = [
+_MOVES: list[Move] = [
     lambda values, _: values,
     _onto_unit,
     lambda values, mean: [value - mean for value in values],
-    lambda values, mean: [(value - mean) / max(abs(other - mean) for other in values) for value in values],
+    _centred,
     lambda values, _: [fmpq(value == max(values)) for value in values],
     lambda values, _: [fmpq(1 + sorted(set(values)).index(value)) for value in values],
     lambda values, mean: [1 - value for value in _onto_unit(values, mean)],
@@ -49,24 +54,48 @@ _MOVES: list[Callable[[Sequence[fmpq], fmpq], Sequence[fmpq]]] = [
 ]
 
 
+def _moves_to(figures: Sequence[fmpq]) -> list[Move]:
+    """Moves to a mean, a spread or a range that the givens name."""
+
+    def onto(low: fmpq, high: fmpq) -> Move:
+        return lambda values, mean: [low + (high - low) * value for value in _onto_unit(values, mean)]
+
+    def around(centre: fmpq, radius: fmpq) -> Move:
+        return lambda values, mean: [centre + radius * value for value in _centred(values, mean)]
+
+    if set(figures) <= {-1, 0, 1}:
+        return []
+    ranges = [(a, b) for low, high in combinations(figures[:4], 2) for a, b in _whole_and_middle(low, high)]
+    ranges += [(figures[-1] + 1, figures[-1] + 2), (figures[0] - 2, figures[0] - 1)]
+    sizes = [abs(figure) for figure in figures[:4] if figure]
+    radii = dict.fromkeys([*sizes, *(fmpq(size.p.isqrt(), size.q.isqrt()) for size in sizes), min(sizes) / 10])
+    centres = dict.fromkeys([fmpq(0), *figures[:4]])
+    return [*(onto(*ends) for ends in ranges), *(around(centre, radius) for centre in centres for radius in radii)]
+
+
+def _whole_and_middle(low: fmpq, high: fmpq) -> list[tuple[fmpq, fmpq]]:
+    return [(low, high), ((3 * low + high) / 4, (low + 3 * high) / 4)]
+
+
 @dataclass(frozen=True)
 class _Law:
     values: Sequence[fmpq]
     chances: Sequence[fmpq]
 
     @staticmethod
-    def drawn(choose: Choose) -> _Law:
+    def drawn(choose: Choose, figures: Sequence[fmpq]) -> _Law:
+        named = [figure for figure in figures if 0 < figure < 1]
         pool, values, chances = list(_VALUES), [], [fmpq(1)]
         for place in range(pick(choose, (2, 2, 2, 3))):
             values.append(pool.pop(choose(len(pool))))
             if place:
-                chance = chances[0] * pick(choose, _CHANCES)
+                chance = chances[0] * pick(choose, [_CHANCES[0], *named, *_CHANCES[1:]])
                 chances = [chances[0] - chance, *chances[1:], chance]
         return _Law(values, chances)
 
-    def moved(self, move: int) -> _Law:
+    def moved(self, move: Move) -> _Law:
         mean = sum((value * chance for value, chance in zip(self.values, self.chances, strict=True)), fmpq(0))
-        return _Law(_MOVES[move](self.values, mean), self.chances)
+        return _Law(move(self.values, mean), self.chances)
 
     @property
     def draw(self) -> Term:
@@ -84,8 +113,10 @@ def _cells(cells: Sequence[tuple[Term, Term]]) -> Term:
 
 def options_for(family: Family, plan: Plan, witness: Witness, choose: Choose) -> Iterator[Witness]:
     """What to add to the witness for this family: the chosen shape, then others in case the givens forbid it."""
-    first = choose(len(_MOVES))
-    moves = [(first + step) % len(_MOVES) for step in range(len(_MOVES))]
+    figures = plan.figures(family)
+    moves = [*_MOVES, *_moves_to(figures)]
+    first = choose(len(moves))
+    moves = moves[first:] + moves[:first]
     if not family.is_random:
         yield from _tables(family, plan, moves, choose)
         return
@@ -94,7 +125,9 @@ def options_for(family: Family, plan: Plan, witness: Witness, choose: Choose) ->
         j = fresh("j", plan.taken | family.indices[0].variables)
         members = packed([other.at(*[ONE] * len(other.indices[1:]), j) for other in sequences])
         yield {family.key: apply("Vector", j, members, 1, family.indices[0])}
-    law, other_law = _Law.drawn(choose), _Law.drawn(choose)
+    if choose(12) == 3:  # where nothing varies, a range or a variance is 0
+        yield {family.key: apply("draw", pick(choose, _VALUES[:3]), 1)}
+    law, other_law = _Law.drawn(choose, figures), _Law.drawn(choose, figures)
     links = _links(family, plan, witness, earlier, choose)
     chosen = pick(choose, [links[0], *links])
     for link in dict.fromkeys((chosen, links[0], *links[-2:])):
@@ -139,7 +172,7 @@ def _links(
     return links
 
 
-def _tables(family: Family, plan: Plan, moves: list[int], choose: Choose) -> Iterator[Witness]:
+def _tables(family: Family, plan: Plan, moves: list[Move], choose: Choose) -> Iterator[Witness]:
     """A table that tells the first member of a class from the rest, and a positive argument from another."""
     first, last = family.indices[0], family.indices[-1]
     is_function = family.name in plan.functions
@@ -149,6 +182,6 @@ def _tables(family: Family, plan: Plan, moves: list[int], choose: Choose) -> Ite
     values = [pick(choose, _VALUES[:5] if is_function else _VALUES) for _ in cells]
     values[-1] += values.count(values[0]) == len(values)
     for move in moves:
-        moved = _MOVES[move](values, sum(values, fmpq(0)) / len(values))
+        moved = move(values, sum(values, fmpq(0)) / len(values))
         yield {family.key: _cells(list(zip(cells, map(number, moved), strict=True)))}
     yield {family.key: ZERO}
