@@ -118,7 +118,7 @@ def list_command(options: Namespace) -> int:
         say(file)
         for entry in entries:
             expected = "" if entry.step.expect is Verdict.PROVED else f" (expected to be {entry.step.expect})"
-            say(f"  {entry.name}{expected}  {terminal.one_line(entry.step.statement)}")
+            say(f"  {entry.name}{expected}  {terminal.step_line(entry.step)}")
     if found.definitions:
         say("definitions")
     for name, definition in found.definitions.items():

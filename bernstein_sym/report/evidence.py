@@ -9,7 +9,7 @@ from decimal import ROUND_DOWN, Context, Decimal
 from flint import arb
 
 from ..authoring.steps import Step
-from ..kernel.balls import enclosure, precision, signs_of_ball
+from ..kernel.balls import precision, signs_of_ball
 from ..kernel.domain import conditions
 from ..kernel.functions import rational
 from ..kernel.probability.language import is_probabilistic
@@ -101,7 +101,9 @@ def _truth(formula: Term) -> bool | None:
 
 
 def _ball(term: Term) -> arb:
-    return enclosure(term, {})
+    from ..search.values import Values
+
+    return Values()[term]
 
 
 def _shown(term: Term, digits: int) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from ..authoring.steps import Kind
+from ..authoring.steps import Kind, Step
 from ..kernel.statement import Statement, Verdict
 from ..kernel.terms import Term
 from ..running.entries import DOCUMENTS, Checked, Collection
@@ -16,6 +16,7 @@ from .evidence import evidence
 
 Printer = Callable[[Term], str]
 _MOST_NAMES = 8
+_READING = "Read as "  # so begins the `why` of a document's step
 
 
 def counted(count: int, noun: str) -> str:
@@ -29,6 +30,17 @@ def _conditions(statement: Statement, show: Printer) -> str:
 def one_line(statement: Statement) -> str:
     conditions = _conditions(statement, to_unicode)
     return to_unicode(statement.claim) + (f"  given {conditions}" if conditions else "")
+
+
+def step_line(step: Step) -> str:
+    if _is_arithmetic(step):
+        return step.why.removeprefix(_READING).partition(". ")[0].removesuffix(".")
+    return one_line(step.statement)
+
+
+def _is_arithmetic(step: Step) -> bool:
+    """Whether it is a numeric link of a document, whose statement spells out the rule for rounding."""
+    return step.file.lower().endswith(DOCUMENTS) and step.why.startswith(_READING) and not step.statement.variables
 
 
 def statement_lines(statement: Statement, show: Printer = to_unicode) -> list[str]:
@@ -49,7 +61,7 @@ def summary_line(checked: Checked) -> str:
         remark = "as expected" if checked.ok else f"expected {step.expect}"
     elif result.assumes:
         remark = f"from {step.source}" if step.kind is Kind.ASSUMED else f"assuming {', '.join(result.assumes)}"
-    return f"{checked.entry.name}{f' ({remark})' if remark else ''}  {one_line(step.statement)}"
+    return f"{checked.entry.name}{f' ({remark})' if remark else ''}  {step_line(step)}"
 
 
 def headline(checked: Checked) -> str:
@@ -61,14 +73,16 @@ def headline(checked: Checked) -> str:
 def details(checked: Checked, show: Printer = to_text, where: bool = False) -> list[str]:
     """The lines under a headline. By default the statement is in a form that can be pasted into a command."""
     step, result = checked.entry.step, checked.result
+    if _is_arithmetic(step) and result.verdict is Verdict.REFUTED and "left side" in step.why:
+        return [step.why]
     lines = statement_lines(step.statement, show)
     if reads_e_as_euler(step.statement.claim, *step.statement.givens):
         lines.append("Here e is Euler's number.")
     if result.assumes and step.kind is not Kind.ASSUMED:
         lines.append(f"It assumes {', '.join(result.assumes)}.")
     lines += evidence(step, result, where)
-    if step.why and not checked.ok and step.file.lower().endswith(DOCUMENTS):
-        lines.append(step.why)  # how the formula was read, and the right value
+    if _is_arithmetic(step) and not checked.ok:
+        lines.append(step.why)
     if result and result.unused_givens:
         lines.append(f"The proof does not use {', '.join(map(show, result.unused_givens))}.")
     lines += [*filter(None, [checked.objection]), *checked.warnings]

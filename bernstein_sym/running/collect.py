@@ -116,7 +116,7 @@ def _walk(top: Path, settings: Settings, found: Collection) -> Iterator[Path]:
         yield from (file for file in files if file.suffix.lower() in SUFFIXES and is_wanted(file))
 
 
-def lookup(name: str, named: Sequence[tuple[str, Named]]) -> Named:
+def lookup(name: str, named: Sequence[tuple[str, Named]], lister: str = "list") -> Named:
     """What has this name. The module may be left out where that is unambiguous."""
     matches = [pair for pair in named if pair[0] == name] or [p for p in named if p[0].partition(".")[2] == name]
     if len(matches) == 1:
@@ -125,5 +125,5 @@ def lookup(name: str, named: Sequence[tuple[str, Named]]) -> Named:
         raise ReadError(f"{name} could be {' or '.join(full for full, _ in matches)}")
     names = [full if "." in name else full.partition(".")[2] or full for full, _ in named]
     nearest = get_close_matches(name, dict.fromkeys(names))
-    hint = f"did you mean {' or '.join(nearest)}?" if nearest else "`bernstein-sym list` shows the names"
+    hint = f"did you mean {' or '.join(nearest)}?" if nearest else f"`bernstein-sym {lister}` shows the names"
     raise ReadError(f"nothing is called {name}: {hint}")
