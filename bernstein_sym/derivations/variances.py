@@ -4,7 +4,7 @@ Main statements: `variance_of_average` and `total_variance`.
 """
 
 from bernstein_sym import induction, lemma
-from bernstein_sym.probability import apply, argue, expectation, index, let, random, vanishes
+from bernstein_sym.probability import argue, expectation, index, let, random, vanishes
 
 random("X, Y, Z, D[i]")
 index("i", 1, "n")
@@ -82,8 +82,8 @@ variance_of_pair = lemma(
 variance_of_sum = lemma(
     "Var(Sum(D[i], i)) == Sum(Var(D[i]), i)",
     given="n >= 0, independent(D[i], i), integrable(D[i]**2)",
-    by=induction("n", start=0, step=apply(variance_of_pair, X="Sum(D[i], i)", Y="D[n + 1]")),
-    why="Each term is independent of the sum of those before it.",
+    by=induction("n", start=0),
+    why="Each term is independent of the sum of those before it, so the cross term vanishes.",
 )
 variance_of_average = lemma(
     "Var(PnD) == V/n",

@@ -98,7 +98,7 @@ def read_head(parser: Parser) -> tuple[str, tuple[str, ...]]:
 
 
 def read_families(parser: Parser, op: str) -> list[Abbreviation]:
-    families = []
+    families: list[Abbreviation] = []
     while not families or parser.accept(","):
         name, parameters = read_head(parser)
         if op == "entry" and not parameters:
@@ -202,8 +202,8 @@ def _shifted(term: Term, outward: bool) -> Term:
 
 def _read_range(parser: Parser, *, guarded: bool = False) -> Range | None:
     """`(i, a, b)`, or a declared index; None, and nothing taken, for anything else."""
-    kinds, typed = ([token[part] for token in parser.tokens[parser.index : parser.index + 3]] for part in (0, 1))
-    index = parser.definitions.get(plain_name(typed[0]))
+    kinds = [token.kind for token in parser.tokens[parser.index : parser.index + 3]]
+    index = parser.definitions.get(plain_name(parser.tokens[parser.index].typed))
     if kinds[0] == "name" and isinstance(index, Index) and (kinds[1] in (")", "|") or (guarded and kinds[1] == ",")):
         parser.take()
         return Range(index.body, index.low, index.high)
@@ -224,7 +224,7 @@ def _read_range(parser: Parser, *, guarded: bool = False) -> Range | None:
 
 
 def _bound_variable(parser: Parser) -> Term:
-    if isinstance(parser.definitions.get(plain_name(parser.tokens[parser.index][1])), Index):
+    if isinstance(parser.definitions.get(plain_name(parser.tokens[parser.index].typed)), Index):
         return variable(plain_name(parser.take()))
     return parser.bound_variable()
 
@@ -379,7 +379,7 @@ grammar.FORMS.update(
         "Tuple": _bracketed(lambda parser: packed(_values(parser))),
         "fixed": _bracketed(lambda parser: _shifted(parser.value(), outward=True)),
         **{
-            word: lambda parser, op=op: _declaration(op, [family.body for family in _declared(parser, op)])  # type: ignore[misc]
+            word: lambda parser, op=op: _declaration(op, [family.body for family in _declared(parser, op)])
             for op, word in _KINDS.items()
         },
     }

@@ -30,6 +30,7 @@ sequence("w[i]")
 index("i", 1, "n")
 let("mean[i] = E[X[i]]")
 
+UNIFORM = "Prob(Abs(X[i] - mean[i]) > c) <= d/n"
 THEOREMS = {}
 
 
@@ -71,6 +72,10 @@ def no_models(monkeypatch):
         ("mean[J] == 0", "E[X[i]] == 0, integer(J), 1 <= J <= n"),
         ("Sum(i, i) == n*(n + 1)/2", "n >= 0"),
         ("Sum(1/j, (j, 1, 4)) == 25/12", []),
+        ("Product(1 - 1/j**2, (j, 2, 50)) == 51/100", []),
+        ("subgaussian(-Y, v)", "subgaussian(Y, v)"),
+        ("integrable(exp(Sum(X[i], i)))", "independent(X[i], i), integrable(exp(X[i]))"),
+        ("Sum(E[X[j]], (j, 1, m)) == m", "0 <= m <= n, E[X[i]] == 1"),
         ("Sum(w[i], i) <= n*MaxOver(w[i], i)", "n >= 1"),
     ],
 )
@@ -129,6 +134,13 @@ def test_a_theorem_is_applied_to_the_authors_own_variables():
         apply(hoeffding_tail, D=f"1 - Ind({far})", eps="1/4"),
     ]
     assert verdict(lemma(f"Prob(Sum(Ind({far}), i) >= n/2) <= exp(-n/8)", given=blocks, by=moves)) == "proved"
+
+
+def test_a_chosen_candidate_is_covered_by_a_uniform_bound():
+    given = "n >= 1, integer(J), 1 <= J <= n, X[J] <= X[i], integrable(X[i])"
+    uniform = lemma("Prob(ForAll(Abs(X[i] - mean[i]) <= c, i)) >= 1 - d", given=[given, UNIFORM], by=union_bound())
+    step = lemma("Prob(ForAll(mean[J] <= mean[i] + 2*c, i)) >= 1 - d", given=[given, UNIFORM], by=on_event(uniform))
+    assert verdict(step) == "proved", outcome(step).reason
 
 
 def test_a_missing_hypothesis_is_named(no_models):

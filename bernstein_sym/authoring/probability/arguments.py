@@ -36,7 +36,7 @@ def _source(given: Any) -> Term | None:
 
 
 def _applying(step: Step, values: Mapping[Term, Term], source: Term | None = None) -> moves.Apply:
-    scalars = [term for pattern, term in values.items() if pattern.op == "variable"]
+    scalars = [term for pattern, term in values.items() if pattern.op != "random"]
     indices = (
         index
         for pattern, term in values.items()
@@ -53,7 +53,7 @@ def _move(item: Any) -> Move:
     if item is None:
         return Moves()
     if isinstance(item, Step):
-        return apply(item)
+        return _applying(steps_in([item])[0], {})
     if isinstance(item, real.Instances):
         uses = (_applying(step, {variable(x): term for x, term in values}) for step, values in item.uses)
         return Moves(tuple(uses))

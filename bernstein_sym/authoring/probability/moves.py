@@ -32,10 +32,10 @@ class Setting:
     theorems: Mapping[Step, Theorem]
     renamed: Mapping[str, Term] = field(default_factory=dict)
 
-    def term(self, scope: Scope, term: Term) -> Term:
-        """An author's term, at the scope's outcome."""
+    def term(self, scope: Scope, term: Term, kept: frozenset[str] = frozenset()) -> Term:
+        """An author's term, at the scope's outcome. The variables that are kept are a family's own."""
         outcome = {OUTCOME.name: scope.measures[-1].x} if scope.measures else {}
-        return substitute(unfold(term), {**self.renamed, **outcome})
+        return substitute(unfold(term), {x: t for x, t in {**self.renamed, **outcome}.items() if x not in kept})
 
 
 class Move(Argument):
@@ -144,9 +144,7 @@ class Apply(Finding):
 
     def find(self, scope: Scope, setting: Setting) -> list[Fact]:
         def placed(pattern: Term, term: Term) -> Term:
-            if pattern.op == "variable":
-                return setting.term(scope, term)
-            return substitute(unfold(term), {x: t for x, t in setting.renamed.items() if x not in pattern.variables})
+            return setting.term(scope, term, kept=pattern.variables if pattern.args else frozenset())
 
         values = {pattern: placed(pattern, term) for pattern, term in self.values}
         source = self.source and substitute(unfold(self.source), setting.renamed)

@@ -28,7 +28,7 @@ from ...kernel.terms import (
 from ..effort import ROUTINE, Stuck
 from .equations import by_algebra, chained, conjunct, equal, flipped
 from .expansion import expanded, expanded_fact, parts_of, taken_apart
-from .instances import as_copy, copies, take_instances
+from .instances import as_copy, copies, same_range, take_instances
 from .reals import atoms, is_elementary
 from .scope import LIGHT, Scope, maybe, restated, same_measure, under
 
@@ -146,6 +146,21 @@ def _by_independence(scope: Scope, m: Measure, part: Term) -> Fact:
     return _carried(scope, inner, m, fact, inner.close(by_algebra(equal(first * rest, part))))
 
 
+def product_law(scope: Scope, m: Measure, body: Term) -> tuple[Fact, Term] | None:
+    """The law of independent factors for a product, or for exp(c + Sum(...)); and that c."""
+    pieces = [part for part in atoms(body) if part.op in ("Sum", "Product") and not m.is_constant(part)]
+    if not pieces or body.op not in ("exp", "Product"):
+        return None
+    _, r = scope.among(pieces[0])
+    factor, rest = body_at(pieces[0], r.i), ZERO
+    if body.op == "exp":
+        terms = {part: body_at(part, r.i) for part in pieces if same_range(r, part)}
+        rest = normal(transform(body.args[0], dict.fromkeys(terms, ZERO).get)).term
+        exponent = transform(body.args[0], terms.get)
+        factor = apply("exp", exponent if rest is ZERO else normal(exponent - rest).term)
+    return scope.close(under(m, "product", r.i, r.low, r.high, factor)), rest
+
+
 def _stated(scope: Scope, m: Measure) -> list[Fact]:
     key = ("stated", m, len(scope.facts))
     if key not in scope.memo:
@@ -260,6 +275,9 @@ def show_moment(scope: Scope, goal: Term) -> Fact:
         or _from_elsewhere(scope, m, op, body)
         or maybe(_by_standard_form, scope, inner, m, op, body)
     )
+    if fact is None and scope.of_kind("independent") and (found := maybe(product_law, scope, m, body)):
+        scope.absorb(conjunct(found[0], 0))
+        fact = maybe(_by_standard_form, scope, inner, m, op, body)
     if fact is None:
         raise Stuck("an expectation is not shown to exist", goal)
     return fact

@@ -19,7 +19,8 @@ from .instances import as_copy, copies, instance_at, same_range, take_instances
 from .reals import atoms
 from .scope import LIGHT, Scope, maybe, over, restated, under
 
-MAX_WRITTEN_OUT = 12  # a sum of more terms stays a sum
+MAX_WRITTEN_OUT = 12  # a sum of more terms stays a sum,
+MAX_ADDED_UP = 2000  # unless they are numbers
 
 
 def expanded(scope: Scope, term: Term, light: bool = False) -> Fact:
@@ -320,6 +321,22 @@ def by_ends(scope: Scope, atom: Term) -> Fact | None:
     return None
 
 
+def _added_up(scope: Scope, atom: Term) -> Fact | None:
+    """A long sum or product of numbers, one term at a time."""
+    r, body = _range(atom)
+    steps = normal(r.high - r.low).constant
+    if steps is None or not 0 <= steps < MAX_ADDED_UP or atom.variables or atoms(body):
+        return None
+    fact = scope.close(over(Range(r.i, r.low, normal(r.low - 1).term), f"empty {atom.op}", body), LIGHT)
+    for count in range(int(steps.floor()) + 1):
+        last = scope.close(over(Range(r.i, r.low, normal(r.low + count).term), f"last of {atom.op}", body), LIGHT)
+        split = last.claim.args[1]
+        known = congruence(split, [restated(fact, equal(split.args[0], fact.claim.args[1]))])
+        value = known.claim.args[1]
+        fact = chained(last, known, scope.close(by_algebra(equal(value, normal(value).term)), LIGHT))
+    return fact
+
+
 def _with_body(scope: Scope, atom: Term, inner: Scope, r: Range, equation: Fact) -> Fact:
     return scope.using(over(r, f"equal {atom.op}", *equation.claim.args), inner.always(equation))
 
@@ -376,7 +393,7 @@ _STEPS: dict[str, tuple[Callable[[Scope, Term], Fact | None], ...]] = {
         _mean_by_independence,
         _mean_given_own_part,
     ),
-    "Sum": (by_ends, _sum_by_linearity, _picked),
-    "Product": (by_ends, _product_of_exponentials, _tidied),
+    "Sum": (by_ends, _added_up, _sum_by_linearity, _picked),
+    "Product": (by_ends, _added_up, _product_of_exponentials, _tidied),
     "MaxOver": (_tidied,),
 }

@@ -19,7 +19,7 @@ from ...kernel.probability.language import (
     unpacked,
 )
 from ...kernel.probability.sums import real_instance
-from ...kernel.terms import BINDERS, OUTCOME, Term, fresh, transform
+from ...kernel.terms import BINDERS, OUTCOME, Term, fresh, ordered, transform
 from ..effort import ROUTINE
 from .scope import LIGHT, Scope, maybe, over, restated, under
 
@@ -142,4 +142,4 @@ def carried_to_copies(scope: Scope, new: Fact) -> Iterator[Fact]:
             if not is_conditional(fact.claim) and (terms := as_copy(m, body_at(fact.claim, m.x), original, copy)):
                 law = under(m, "copy AlmostSurely", *terms)
                 known = {canonical(premise.claim): premise for premise in (fact, alike)}
-                yield cut(law, [restated(known[canonical(given)], given) for given in law.givens])
+                yield cut(law, [restated(known[canonical(given)], given) for given in ordered(law.givens)])

@@ -20,11 +20,10 @@ from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, apply, fresh, negation
 from ..effort import ROUTINE, Stuck
 from .comparison import direction, finish, indicator_range, is_probability, mean_of, sides
 from .equations import conjunct, equal
-from .existence import guess_bound
+from .existence import guess_bound, product_law
 from .goals import Show, conjunction, supposing
-from .instances import same_range
 from .reals import atoms, by_reals
-from .scope import Scope, denial, maybe, over, restated, under
+from .scope import Scope, denial, maybe, over, restated
 
 Bound = Callable[[Scope, Term, int], Fact | None]  # of an atom that is to be bounded above (1) or below (-1)
 
@@ -183,27 +182,17 @@ def _all_happen(scope: Scope, atom: Term) -> Fact | None:
     return finish(scope, equal(atom, value), mean_of(scope, inner.surely(same)), *filter(None, extra))
 
 
-def factorised(scope: Scope, atom: Term, _: int) -> Fact | None:
+def factorised(scope: Scope, atom: Term, wanted: int) -> Fact | None:
     """The mean of a product of independent terms, or of the exponential of their sum."""
     if is_probability(atom):
         return _all_happen(scope, atom)
     _, m = scope.inside(atom)
-    body = body_at(atom, m.x)
-    pieces = [part for part in atoms(body) if part.op in ("Sum", "Product") and not m.is_constant(part)]
-    if not pieces or (body.op != "exp" and body.op != "Product"):
+    if (found := product_law(scope, m, body_at(atom, m.x))) is None:
         return None
-    _, r = scope.among(pieces[0])
-    if body.op == "Product":
-        factor, outside = body_at(body, r.i), None
-    else:
-        terms = {part: body_at(part, r.i) for part in pieces if same_range(r, part)}
-        rest = normal(transform(body.args[0], lambda part: ZERO if part in terms else None)).term
-        factor = transform(body.args[0], terms.get)
-        factor, outside = (exp(factor), None) if rest is ZERO else (exp(normal(factor - rest).term), exp(rest))
-    both = scope.close(under(m, "product", r.i, r.low, r.high, factor))
+    both, outside = found
     scope.learn(conjunct(both, 0))
     value = both.claim.args[1].args[1]
-    return finish(scope, equal(atom, outside * value if outside else value), conjunct(both, 1))
+    return finish(scope, equal(atom, value if outside is ZERO else exp(outside) * value), conjunct(both, 1))
 
 
 def range_of_mean(scope: Scope, like: Term, value: Term) -> list[Fact]:

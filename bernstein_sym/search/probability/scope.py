@@ -159,7 +159,9 @@ class Scope:
 
     def _payment(self, debt: Term) -> tuple[Measure, Fact] | None:
         m = next((m for m in self.measures[::-1] if not m.is_constant(debt)), None)
-        return m and next(((m, fact) for fact in self.work.sure.get(m.surely(debt), ()) if self.allows(fact)), None)
+        if m is None:
+            return None
+        return next(((m, fact) for fact in self.work.sure.get(m.surely(debt), ()) if self.allows(fact)), None)
 
     def allows(self, fact: Fact) -> bool:
         return all(self._payment(given) for given in fact.givens - self.assumed)
@@ -280,5 +282,5 @@ class Scope:
             return restated(inner.always(show(inner, body_at(goal, r.i))), goal)
         x = fresh(goal.args[0].name, self.names | goal.variables)
         inner = self._child(x.name)
-        inner.values = (*self.values, ("", x))
+        inner.values = (*self.values, ("", x), ("", -x))
         return generalise(goal, x, show(inner, body_at(goal, x)))
