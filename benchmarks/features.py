@@ -9,6 +9,7 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from statistics import median
@@ -168,6 +169,8 @@ class Bench:
         yield _line("command", f"`check`, {few:,} claims", base)
         yield _line("command", f"`check`, {many:,} claims, one core", alone)
         yield _line("command", f"`check`, {many:,} claims", shared)
+        if base.failure or alone.failure or shared.failure:
+            return
         gain = alone.seconds / shared.seconds
         yield Line("command", "the gain from all cores", f"{gain:.2f} times", _target("1.7", gain >= 1.7))
         for what, growth in (("time", shared.seconds / base.seconds), ("memory", shared.kilobytes / base.kilobytes)):
@@ -186,9 +189,9 @@ class Bench:
         yield _line("pytest", f"a paper of {sizes[0]} pages", self.pytest(papers[0]))
 
     def calls(self) -> Iterator[Line]:
-        import nbformat
         from nbclient import NotebookClient
 
+        formats = import_module("nbformat.v4")
         cells = [_TIMED.format(code) for code in CALLS.values()]
         run = self._once((self.written("program.py", "\n".join(["display = str", *cells])),), 0)
         printed = [
@@ -196,7 +199,7 @@ class Bench:
         ]
         for feature, text in zip(CALLS, [*printed, *[""] * len(CALLS)], strict=False):
             yield _line("API", feature, _reported(text, run.failure))
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        notebook = formats.new_notebook(cells=[formats.new_code_cell(cell) for cell in cells])
         NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": str(self._folder)}}).execute()
         for feature, cell in zip(CALLS, notebook.cells, strict=True):
             text = "".join(output.get("text", "") for output in cell.outputs)

@@ -6,7 +6,7 @@ import json
 import math
 from random import Random
 
-_CLAIMS = (
+_CLAIMS: tuple[tuple[str, list[str], str], ...] = (
     ("log(1 + {a}*x) <= {a}*x + 1/{b}", ["x >= 0"], "proved"),
     ("exp({a}*x/{b}) >= 1 + {a}*x/{b}", [], "proved"),
     ("2*x*y <= {a}*x**2/{b} + {b}*y**2/{a}", [], "proved"),

@@ -11,14 +11,14 @@ import operator
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction as Q
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 Term: TypeAlias = Any
 Rule: TypeAlias = Callable[[Term], Term]
 Tactic: TypeAlias = Callable[[], str]  # gives "proved", "refuted" or "open"
 
-SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+SYMBOLS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 SYMBOLS |= {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 ZERO, ONE, TWO = Q(0), Q(1), Q(2)
@@ -83,7 +83,7 @@ def relations(text: str) -> list[Term]:
     def term(node: ast.expr) -> Term:
         match node:
             case ast.Constant():
-                return Q(ast.get_source_segment(text, node))
+                return Q(str(ast.get_source_segment(text, node)))
             case ast.Name(id=name):
                 return {"E": ("exp", ONE), "pi": ("pi",)}.get(name, name)
             case ast.UnaryOp(op=op, operand=operand):
@@ -96,10 +96,14 @@ def relations(text: str) -> list[Term]:
                 return (name, *map(term, args))
         raise Unsupported
 
-    tree = ast.parse(text, mode="eval").body
+    tree: Any = ast.parse(text, mode="eval").body
     sides = [rewrite(term(side), fold) for side in (tree.left, *tree.comparators)]
     chain = zip((SYMBOLS[type(op)] for op in tree.ops), sides, sides[1:], strict=False)
     return [(op.replace(">", "<"), b, a) if ">" in op else (op, a, b) for op, a, b in chain]
+
+
+def replaced(old: Term, new: Term, term: Term) -> Term:
+    return new if term == old else term
 
 
 def read(row: dict[str, Any]) -> Claim:
@@ -110,7 +114,7 @@ def read(row: dict[str, Any]) -> Claim:
         op, a, b = claim.givens[index]
         if op == "==" and isinstance(a, str) and a not in claim.integers and a not in subterms(b):
             del claim.givens[index]
-            claim = claim.rewritten(lambda t, a=a, b=b: b if t == a else t, fold)
+            claim = claim.rewritten(partial(replaced, a, b), fold)
         elif op == "<" and all(is_whole(side) or side in claim.integers for side in (a, b)):
             claim.givens[index] = ("<=", a, b - 1) if is_whole(b) else ("<=", fold(("+", a, ONE)), b)
     return claim

@@ -99,7 +99,7 @@ def smt(claim: Claim, solve: Callable[[str, str], str], transcendental: bool) ->
 
 
 def solve_cvc5(logic: str, script: str) -> str:
-    import cvc5
+    import cvc5  # type: ignore[import-untyped]
 
     solver = cvc5.Solver(cvc5.TermManager())
     parser = cvc5.InputParser(solver)
@@ -110,7 +110,7 @@ def solve_cvc5(logic: str, script: str) -> str:
 
 
 def solve_z3(logic: str, script: str) -> str:
-    import z3
+    import z3  # type: ignore[import-untyped]
 
     solver = z3.SolverFor(logic) if logic == "QF_NRA" else z3.Solver()
     solver.from_string(script)
@@ -120,7 +120,7 @@ def solve_z3(logic: str, script: str) -> str:
 def sympy_peer(claim: Claim) -> list[Tactic]:
     import sympy as sp
 
-    operators = ARITHMETIC | {"neg": operator.neg, "^": operator.pow, "pi": lambda: sp.pi}
+    operators: dict[str, Any] = ARITHMETIC | {"neg": operator.neg, "^": operator.pow, "pi": lambda: sp.pi}
     operators |= {"<": sp.Lt, "<=": sp.Le, "==": sp.Eq, "!=": sp.Ne}
     op, names = claim.goal[0], claim.variables
     holds = {"<": "positive", "<=": "nonnegative", "==": "zero", "!=": "nonzero"}

@@ -10,7 +10,7 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -122,14 +122,17 @@ def summary(rows: Sequence[Row], answers: Answers) -> list[object]:
     return [settled, sum(is_wrong(*pair) for pair in pairs), sum(a.verdict == "crashed" for _, a in pairs), *spread]
 
 
+def _truth(row: Row) -> str:
+    return "true" if row["expect"] == "proved" else "not true"
+
+
 def reach(sets: dict[str, list[Row]], answers: Answers) -> str:
     groups: dict[str, list[Row]] = defaultdict(list)
     for name, rows in sets.items():
         groups[name] = rows
-        part: Callable[[Row], str] = lambda row: "true" if row["expect"] == "proved" else "not true"  # noqa: E731
-        if name == "literature" or len({part(row) for row in rows}) > 1:
+        if name == "literature" or len({_truth(row) for row in rows}) > 1:
             for row in rows:
-                groups[f"{name}: {row['family'] if name == 'literature' else part(row)}"].append(row)
+                groups[f"{name}: {row['family'] if name == 'literature' else _truth(row)}"].append(row)
     header = ("claims", "settled", "wrong", "crashed", "median", "95th percentile")
     return table(header, ([name, *summary(rows, answers)] for name, rows in groups.items()))
 

@@ -15,6 +15,7 @@ from ..report import machine, terminal
 from ..report.evidence import evidence
 from ..running.collect import lookup
 from ..running.entries import Checked, Collection, Entry
+from ..running.modules import LIBRARY
 from ..running.numerics import NONE_FOUND, SHARPEN_TIMEOUT, evaluate, find_counterexample, sharpen
 from ..running.settings import DEFAULT_TIMEOUT
 from ..running.workers import WorkerFailed
@@ -30,8 +31,15 @@ _NAME = re.compile(r"[^\W\d][\w.:]*(\[\d+\])?")
 _CALL = re.compile(r"(\w+)\s*\(")
 
 
-def _library(options: Namespace) -> Collection:
-    found = gather(options.paths, settings_of(options))
+def _library(options: Namespace, names: list[str]) -> Collection:
+    """The user's files, or the shipped library: only the modules that make these names, if there are any."""
+    modules = {module: module.read_text("utf-8") for module in sorted(LIBRARY.glob("*.py")) if not options.paths}
+    makers = []
+    for name in names:
+        own = "|".join(map(re.escape, re.split(r"[.:\[]", name)[:2]))
+        makes = re.compile(rf"""^({own}) = |define\(\s*["']({own})\b""", re.MULTILINE)
+        makers += [module for module, text in modules.items() if makes.search(text)]
+    found = gather(options.paths or list(dict.fromkeys(makers)), settings_of(options))
     if found.errors:
         raise ReadError("\n".join(map(str, found.errors)))
     return found
@@ -46,7 +54,7 @@ def _formula(options: Namespace, variables: dict[str, str]) -> object:
             return term_of(text, variables=variables)
         with suppress(ReadError):
             return term_of(text, variables=variables)
-    found = _library(options)
+    found = _library(options, [text] if is_name else _CALL.findall(text))
     if is_name:
         return _named(text, found, set(variables))
     distinct = set(found.definitions.values())
@@ -87,7 +95,7 @@ def eval_command(options: Namespace) -> int:
 def hunt_command(options: Namespace) -> int:
     name, timeout = options.target.strip(), options.timeout or DEFAULT_TIMEOUT
     if _NAME.fullmatch(name):
-        entry = lookup(name, [(entry.name, entry) for entry in _library(options).entries])
+        entry = lookup(name, [(entry.name, entry) for entry in _library(options, [name]).entries])
         result = find_counterexample(entry.step, options.given, options.integer, timeout, examples=options.examples)
     else:
         entry = Entry("claim", Step(statement_of(options.target, options.given, options.integer)))

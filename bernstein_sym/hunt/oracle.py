@@ -23,12 +23,16 @@ from ..kernel.terms import Term, apply, unfold, variable
 DIGITS, MORE_DIGITS, GUARD_DIGITS = 50, 400, 8
 AGREEMENT = 1e-6
 LARGEST_ARGUMENT, MAX_EXACT_BITS = 1e40, 20_000
-QUADRATURE_DIGITS = 20
+QUADRATURE_DIGITS = 10
 
 Value: TypeAlias = "Fraction | tuple[Any, Any]"
 _COMPARISONS = {
-    "<": operator.lt, "<=": operator.le, "==": operator.eq,
-    ">": operator.gt, ">=": operator.ge, "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "!=": operator.ne,
 }
 _EXACT_AT_ZERO = {
     "exp": 1,
@@ -42,6 +46,7 @@ _EXACT_AT_ZERO = {
     "tanh": 0,
     "erf": 0,
 }
+_EXACT: dict[str, Callable[..., Any]] = {"Min": min, "Max": max, "neg": operator.neg, "Abs": abs}
 _ON_POSITIVES = ("log", "gamma", "loggamma", "digamma", "trigamma")
 
 
@@ -67,10 +72,6 @@ def _arithmetic(digits: int) -> tuple[Any, list[Any]]:
     mp, random = MPContext(), Random(0)
     mp.dps = digits + GUARD_DIGITS
     return mp, [1 + mp.mpf(random.uniform(-1, 1)) / 10**digits for _ in range(251)]
-
-
-def _whole_root(n: int) -> int | None:
-    return root if (root := math.isqrt(n)) ** 2 == n else None
 
 
 class Oracle:
@@ -161,8 +162,8 @@ class Oracle:
     def _operation(self, op: str, *values: Value) -> Value:
         if op in ("add", "mul"):
             return reduce(lambda a, b: self._apply(getattr(operator, op), a, b), values)
-        if op in ("Min", "Max", "neg", "Abs"):
-            return self._apply({"Min": min, "Max": max, "neg": operator.neg, "Abs": abs}[op], *values)
+        if op in _EXACT:
+            return self._apply(_EXACT[op], *values)
         if op == "div":
             if not self._sign(values[1]):
                 raise _Undefined
@@ -207,9 +208,8 @@ class Oracle:
             bits = abs(exponent) * (base.numerator.bit_length() + base.denominator.bit_length())
             if exponent.denominator == 1 and bits < MAX_EXACT_BITS:
                 return base**exponent.numerator
-            if exponent.denominator == 2 and (top := _whole_root(base.numerator)):
-                if bottom := _whole_root(base.denominator):
-                    return self._power(Fraction(top, bottom), 2 * exponent)
+            if exponent.denominator == 2 and (root := Fraction(*map(math.isqrt, base.as_integer_ratio()))) ** 2 == base:
+                return self._power(root, 2 * exponent)
         return self._inexact(self._mp.power, base, self._moderate(exponent))
 
     def _body(self, binder: Term, x: Value, digits: int) -> tuple[Any, Any]:
@@ -218,9 +218,10 @@ class Oracle:
 
     def _near(self, place: Value, side: int) -> list[Fraction]:
         """Two exact points beside a place, at different distances, so that the error of stopping short shows."""
-        if not isinstance(place, Fraction):
-            place = Fraction(int(self._mp.ldexp(self._moderate(place)[0], self._mp.prec)), 2**self._mp.prec)
-        return [place + Fraction(side, 10 ** (self._digits // 2 + extra)) for extra in (0, 3)]
+        bits = self._mp.prec
+        copies = (Fraction(int(self._mp.ldexp(copy, bits)), 2**bits) for copy in self._pair(self._moderate(place)))
+        centres = [place, place] if isinstance(place, Fraction) else list(copies)
+        return [centre + Fraction(side, 10 ** (self._digits // 2 + 3 * i)) for i, centre in enumerate(centres)]
 
     def _derivative(self, term: Term) -> Value:
         place, fine = self.value(term.args[2]), 3 * self._digits
@@ -240,17 +241,21 @@ class Oracle:
         return self._disturbed(first, second)
 
     def _integral(self, term: Term) -> Value:
-        mp = _arithmetic(QUADRATURE_DIGITS - GUARD_DIGITS)[0]
+        """Two quadratures on different nodes. Unless they agree closely, neither has converged."""
+        mp = _arithmetic(QUADRATURE_DIGITS)[0]
         start, end = (self._pair(self.value(arg))[0] for arg in term.args[2:])
 
-        def integrand(x: Any) -> Any:
-            return self._body(term, (self._mp.mpf(x),) * 2, DIGITS)[0]
+        def integrand(share: Any) -> Any:
+            return self._body(term, (start + (end - start) * share,) * 2, DIGITS)[0] * (end - start)
 
         try:
-            estimate, error = map(self._mp.mpf, mp.quad(integrand, [start, end], error=True, maxdegree=4))
+            first, second = (self._mp.mpf(mp.quad(integrand, cuts, maxdegree=4)) for cuts in ([0, 1], [0, 0.4, 1]))
         except _Undefined:  # a node may have been rounded onto an end
             raise _Unclear from None
-        return estimate, estimate + error + (abs(estimate) + abs(end - start)) / 10 ** (QUADRATURE_DIGITS - 6)
+        error = abs(first) / 10**QUADRATURE_DIGITS
+        if not abs(first - second) < error:
+            raise _Unclear
+        return first, first + 100 * error
 
 
 def examine(statement: Statement, witness: Mapping[str, Term], digits: int = DIGITS) -> Finding:

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from random import Random
-from tempfile import TemporaryDirectory
 
 from flint import fmpq
-from hypothesis import HealthCheck, Phase, Verbosity, find, settings
 from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.errors import NoSuchExample, Unsatisfiable
 
 from ..kernel.balls import precision
 from ..kernel.domain import conditions
@@ -23,6 +18,7 @@ from ..search.context import Context
 from ..search.effort import Deadline, OutOfTime
 from ..search.region import Axis, Point, Region, Setting
 from ..search.witnesses import Witnesses, digits_needed, seeming_verdict
+from .drawing import TimeIsUp, draw_until
 from .oracle import Finding, examine
 
 MAX_DECADES, MAX_DENOMINATOR, MAX_DOUBTS = 15, 1000, 12
@@ -69,10 +65,6 @@ def points(region: Region) -> st.SearchStrategy[Point]:
     return st.tuples(*(_values_of(axis).map(Setting) for axis in region.axes))
 
 
-class _TimeIsUp(BaseException):
-    """Hypothesis would take an ordinary exception for a failure to shrink."""
-
-
 class _Hunter:
     def __init__(self, statement: Statement, timeout: float) -> None:
         context = Context.of(statement.hypotheses, Deadline(timeout))
@@ -91,7 +83,7 @@ class _Hunter:
                 self._deadline.check()
                 self._verdicts[key] = self._verdict(point)
             except OutOfTime:
-                raise _TimeIsUp from None
+                raise TimeIsUp from None
         if verdict := self._verdicts[key]:
             self.failure = point, verdict
         return bool(verdict)
@@ -113,39 +105,19 @@ class _Hunter:
         return theorem.verdict if theorem else None
 
 
-@contextmanager
-def _leaving_no_files() -> Iterator[None]:
-    """Hypothesis would keep a cache in the user's working folder."""
-    with TemporaryDirectory() as folder:
-        set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)
-
-
 def hunt(statement: Statement, examples: int, timeout: float) -> Hunt:
     """Try so many points, or as many as the time allows. The same call tries the same points."""
-    options = settings(
-        settings.get_profile("default"),
-        max_examples=examples,
-        database=None,
-        phases=(Phase.generate, Phase.shrink),
-        suppress_health_check=list(HealthCheck),
-        deadline=None,
-        verbosity=Verbosity.quiet,
-    )
     with precision(PRECISION + 2 * digits_needed(statement)):
         try:
             hunter = _Hunter(statement, timeout)
         except OutOfTime:
             return Hunt()
-        with _leaving_no_files(), suppress(NoSuchExample, Unsatisfiable, _TimeIsUp):
-            find(points(hunter.region), hunter.fails, settings=options, random=Random(0))
+        draw_until(points(hunter.region), hunter.fails, examples)
         if hunter.failure is None:
             return Hunt(tried=hunter.tried)
         point, verdict = hunter.failure
         with suppress(OutOfTime):
             if theorem := hunter.witnesses.theorem(point, verdict) or hunter.witnesses.at(point, verdict):
                 return Hunt(theorem, tried=hunter.tried)
+            return Hunt(suspect=hunter.witnesses.exact(point), tried=hunter.tried)
         return Hunt(suspect=hunter.region.exact(point), tried=hunter.tried)

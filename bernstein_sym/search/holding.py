@@ -12,6 +12,7 @@ from flint import arb
 from ..kernel.balls import precision
 from ..kernel.domain import conditions
 from ..kernel.functions import rational
+from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict
 from ..kernel.terms import Term, number, relation
 from ..syntax.printer import to_text
@@ -20,7 +21,7 @@ from .context import Context
 from .effort import Deadline, OutOfTime
 from .evaluation import written
 from .numbers import exact
-from .recognition import closed_forms, rounded_towards
+from .recognition import closed_forms, is_moderate, rounded_towards
 from .region import Region
 from .strategy import settle
 from .values import Values
@@ -33,7 +34,13 @@ DIGITS, MAX_INTERVALS = 4, 3
 def holds_where(theorem: Theorem, timeout: float) -> str:
     """A sentence such as "it holds for x <= 1.793", or "" if no interval is proved in the time."""
     statement, deadline, proved = theorem.statement, Deadline(timeout), list[tuple[Term, ...]]()
-    if theorem.verdict is not Verdict.REFUTED or len(statement.variables) != 1:
+    if (
+        theorem.verdict is not Verdict.REFUTED
+        or len(statement.variables) != 1
+        or is_probabilistic(statement.goal, *statement.givens)
+    ):
+        return ""
+    if not is_moderate(Values()[theorem.witness[statement.variables[0]]].mid()):
         return ""
     with suppress(OutOfTime):
         with precision(PRECISION):
@@ -76,7 +83,7 @@ class _Line:
     def _is_telling(self, value: arb) -> bool:
         """At an extreme scale, a tie comes from rounding."""
         ordinary = value.is_zero() or 1e-3 < abs(value) < 1e2
-        return value.is_finite() and (ordinary or Values({self._axis.x: value}).margin(self._statement.goal) != 0)
+        return ordinary or (is_moderate(value) and Values({self._axis.x: value}).margin(self._statement.goal) != 0)
 
     def intervals(self) -> Iterator[list[tuple[Term, ...]]]:
         """For each run of samples at which the claim holds, the bounds to try, widest first. Runs near 0 lead."""
@@ -98,9 +105,9 @@ class _Line:
         for _ in range(HALVINGS):
             middle = (good * bad).sqrt() * good.sgn() if good * bad > 0 else (good + bad) / 2
             middle = (middle.mid() + 0.5).floor() if self._axis.whole else middle.mid()
-            if self._axis.whole and (middle == good or middle == bad):
+            if self._axis.whole and middle in (good, bad):
                 middle = ((good + bad) / 2).floor()
-                if middle == good or middle == bad:
+                if middle in (good, bad):
                     return [relation(x, side + "=", number(exact(good)))]
             good, bad = (middle, bad) if self._verdict(middle) is Verdict.PROVED else (good, middle)
         ends = []

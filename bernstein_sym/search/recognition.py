@@ -21,6 +21,10 @@ def decade(value: arb) -> int:
     return int(exact(abs(value.mid()).log_base(10)).floor())
 
 
+def is_moderate(value: arb) -> bool:
+    return value.is_zero() or bool(10.0**-MAX_DECADE < abs(value) < 10.0**MAX_DECADE)
+
+
 def scientific(digits: int, exponent: int) -> Term:
     """digits * 10**exponent."""
     while digits and digits % 10 == 0:
@@ -71,6 +75,7 @@ _SHAPES: tuple[tuple[Callable[[arb], arb], Callable[[fmpq], Term]], ...] = (
     (arb.exp, lambda r: log(number(r))),
     (arb.log, lambda r: E if r == 1 else exp(number(r))),
     *map(_times, (PI, LOG_2, E, 1 / E, 1 / PI, 1 / LOG_2)),
+    (lambda v: 2**v, lambda r: log(number(r)) / LOG_2),
     (lambda v: v**3 if v > 0 else arb("nan"), lambda r: number(r) ** fmpq(1, 3)),
     (lambda v: v * abs(v) / arb.pi(), lambda r: apply("sqrt", multiple(abs(r), PI))),
     (lambda v: v * abs(v) * arb.pi(), lambda r: apply("sqrt", number(abs(r)) / PI)),
@@ -87,12 +92,24 @@ def _relation(values: list[arb], bits: int, plainness: float) -> list[int] | Non
     return found if found[0] and sum(abs(k).bit_length() + 1 for k in found) <= plainness * bits - 4 else None
 
 
+def _quadratic_roots(value: arb, bits: int, plainness: float) -> list[Term]:
+    a, b, c = _relation([value**2, value, arb(1)], bits, plainness) or (1, 0, 0)
+    radicand = fmpq(b * b - 4 * a * c, 4 * a * a)
+    if radicand <= 0 or (radicand.p * radicand.q).is_square():
+        return []
+    root = (
+        apply("sqrt", radicand.p) / radicand.q.isqrt()
+        if radicand.q > 1 and radicand.q.is_square()
+        else apply("sqrt", radicand)
+    )
+    return [number(fmpq(-b, 2 * a)) + signed for signed in (root, -root)]
+
+
 def _combinations(value: arb, bits: int, plainness: float) -> Iterator[Term]:
-    """Roots of quadratics, and (a + b*u)/(c + d*u) for a well-known constant u."""
-    if found := _relation([value**2, value, arb(1)], bits, plainness):
-        a, b, c = found
-        if (radicand := fmpq(b * b - 4 * a * c, 4 * a * a)) > 0 and not radicand.p.is_square():
-            yield from (number(fmpq(-b, 2 * a)) + root for root in (apply("sqrt", radicand), -apply("sqrt", radicand)))
+    """Roots of quadratics, their logarithms, and (a + b*u)/(c + d*u) for a well-known constant u."""
+    yield from _quadratic_roots(value, bits, plainness)
+    if abs(value) < 10:
+        yield from (log(root) for root in _quadratic_roots(value.exp(), bits - 4, plainness) if Values()[root] > 0)
     constants = Values()
     for unit in _UNITS:
         if (found := _relation([value, constants[unit], arb(1)], bits, plainness)) and found[1]:
@@ -117,7 +134,7 @@ def closed_forms(low: arb, high: arb, plainness: float = 0.7) -> Iterator[Term]:
     if not low * high > 0:
         yield number(0)
         return
-    if abs(decade(low)) > MAX_DECADE:
+    if not (is_moderate(low) and is_moderate(high)):
         return
     span = low.union(high) * arb(1, 2.0 ** (8 - min(ctx.prec, 1000)))
     bits = min(span.rel_accuracy_bits(), 200)

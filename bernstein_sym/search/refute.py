@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from flint import arb
@@ -11,10 +12,10 @@ from flint import arb
 from ..kernel.balls import precision
 from ..kernel.domain import conditions
 from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, difference, substitute, variable
+from ..kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, difference, substitute, transform, variable
 from .cloud import PRECISION
 from .context import Context
-from .effort import Deadline, OutOfTime
+from .effort import Deadline, OutOfTime, attempt
 from .learning import negated
 from .region import PLAIN_NUMBERS, Point, Setting, resolved
 from .scout import Scout
@@ -42,6 +43,10 @@ def find_witness(statement: Statement, context: Context, thoroughness: int) -> T
         return None
     if not statement.variables:
         return _closed(statement, context, thoroughness)
+    if thoroughness > 1 and (plain := _in_closed_form(statement, context)):
+        theorem = Scout(plain, context, thoroughness).run()
+        witness = {name: theorem.witness.get(name, ONE) for name in statement.variables} if theorem else {}
+        return theorem and confirmed(statement, theorem.verdict, witness, context.deadline)
     if thoroughness:
         return Scout(statement, context, thoroughness).run()
     failures = _sampled_failures(statement, context)
@@ -59,6 +64,17 @@ def find_witness_near(
         return find_witness(statement, context, thoroughness)
     scout = Scout(statement, context, thoroughness)
     return scout.run([scout.region.located(point)])
+
+
+def _in_closed_form(statement: Statement, context: Context) -> Statement | None:
+    """The statement with values for its limits and integrals, which have no balls; None if it has none to work out."""
+
+    def change(part: Term) -> Term | None:
+        found = attempt(context.simplify, part) if part.op in ("Limit", "Integral") else None
+        return found.ratio.term if found else None
+
+    claim = transform(statement.goal, change)
+    return None if claim is statement.goal else replace(statement, claim=claim)
 
 
 def _closed(statement: Statement, context: Context, thoroughness: int) -> Theorem | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -23,6 +23,7 @@ from ..kernel.terms import (
     relation,
     substitute,
     subterms,
+    transform,
     variable,
 )
 from .effort import attempt
@@ -123,6 +124,8 @@ class Axis:
     def draw(self, random: Random, reach: float) -> Setting:
         """An anchor, a value near a centre, or any value; `reach` is the usual number of decades covered."""
         kind = random.random() if reach and not self.solutions else 0
+        if self.whole and not self.solutions and random.random() < 0.3:
+            return Setting((self.low or ZERO) + int(random.expovariate(1 / 8)))
         if kind < 0.3:
             return Setting(self.anchors[int(len(self.anchors) * random.random() ** 1.5)])
         if kind < 0.6 and self.low and self.high:
@@ -146,15 +149,21 @@ class Axis:
         return settings
 
 
+def _extreme_decades(density: int) -> list[float]:
+    """Where log(log(x)) is large, and x**0.001 small."""
+    return [300, 600, *(10.0**k for k in (3, 4, 5, 6, 9, 12, 15))] if density > 1 else []
+
+
 @cache
 def _inward(density: int) -> list[arb]:
-    return [(TEN ** -arb(2 ** (1 + k / density**0.5))).mid() for k in range(4 + density)]
+    decades = [2 ** (1 + k / density**0.5) for k in range(4 + density)] + _extreme_decades(density)
+    return [(TEN ** -arb(decade)).mid() for decade in decades]
 
 
 @cache
 def _outward(density: int) -> list[arb]:
     decades = [k / (3 * density) for k in range(-3 * density, 6 * density)]
-    decades += [2 * 1.6 ** (k / density**0.5) for k in range(8 + 4 * density)]
+    decades += [2 * 1.6 ** (k / density**0.5) for k in range(8 + 4 * density)] + _extreme_decades(density)
     return [(TEN ** arb(decade)).mid() for decade in decades]
 
 
@@ -225,7 +234,10 @@ class Region:
     def _restrict(self, axis: Axis, given: Term) -> None:
         context, term = self._context, difference(given)
         if given.op == "==":
-            axis.solutions += attempt(zeros, context.only(()), normal(term), axis.x) or []
+            for sign in (1, -1):
+                form = attempt(normal, transform(term, partial(_without_absolute, sign)))
+                found = attempt(zeros, context.only(()), form, axis.x) if form else None
+                axis.solutions = list(dict.fromkeys([*axis.solutions, *(found or ())]))
         elif line := _linear(term, axis.x):
             slope = normal(line[0] / _denominator(term))
             if direction := context.signs.of(slope).direction or context.cloud.direction(slope.term):
@@ -286,6 +298,10 @@ class Region:
             point.append(next((s for s in settings if axis.allows(axis.value(s, values), values)), settings[0]))
             values[axis.x] = axis.value(point[-1], values)
         return tuple(point)
+
+
+def _without_absolute(sign: int, part: Term) -> Term | None:
+    return sign * part.args[0] if part.op == "Abs" else None
 
 
 def _denominator(term: Term) -> Term:

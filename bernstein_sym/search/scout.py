@@ -15,19 +15,19 @@ from ..kernel.balls import precision
 from ..kernel.domain import conditions
 from ..kernel.normal import derivative, normal
 from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import RELATIONS, ZERO, Term, difference, substitute, subterms, variable
+from ..kernel.terms import RELATIONS, ZERO, Term, difference, relation, substitute, subterms, variable
 from ..results import point_text
 from .context import Context
 from .effort import QUICK, attempt
 from .minima import Score, descended, narrowed
-from .recognition import closed_forms
+from .recognition import closed_forms, roundings
 from .region import NO_STEP, Point, Region, Setting, is_exact, moved, turning_terms
 from .solving import zeros
 from .values import NO, Values
 from .witnesses import Witnesses, confirmed, digits_needed, seeming_verdict
 
 UNUSABLE: Score = (math.inf, 0.0)
-MAX_UNCONFIRMED = 6
+MAX_UNCONFIRMED, MAX_TURNS, MAX_AIMS = 6, 40, 5
 PLAIN_TRIES = 4  # for each variable, before a known but unsightly failure is taken up
 NEARLY_TIGHT = 1e-3
 
@@ -70,7 +70,8 @@ class Scout:
         self._closest: tuple[Score, Point] | None = None
 
     def run(self, leads: Sequence[Point] = ()) -> Theorem | None:
-        with precision(self._plan.bits + 2 * digits_needed(self._statement)), suppress(_Finished):
+        bits = self._plan.bits * (4 if self._thorough and len(self.region.free) == 1 else 1)
+        with precision(bits + 2 * digits_needed(self._statement)), suppress(_Finished):
             for part in subterms(*self._formulas):
                 if not part.variables:
                     self._constants[part]
@@ -101,7 +102,8 @@ class Scout:
         if self._probe(plainest) == UNUSABLE and self._thorough:
             self._ask_kernel(plainest)
         if len(region.free) <= 1:
-            for start in dict.fromkeys([plainest, *(self._draw(0) for _ in range(4 * len(region.axes) - 4))]):
+            branches = math.prod(len(axis.solutions) or 1 for axis in region.axes)
+            for start in dict.fromkeys([plainest, *(self._draw(0) for _ in range(4 * min(branches, 30) - 4))]):
                 self._along_every_line(start, 4 * self._plan.density if self._thorough else 1)
             return
         share = self._plan.probes // (16 if self._thorough else 4)
@@ -110,7 +112,9 @@ class Scout:
         self._along_every_line(plainest if self._probe(plainest)[0] == 0 else starts[0][2], 1)
         while True:
             self._aim = self._statement.goal
-            self._along_every_line(self._descend(self._best_of(4 * self._plan.density)), 1)
+            start = self._best_of(4 * self._plan.density)
+            lowest = self._descend(self._loosened(start) if self._random.random() < 0.5 else start)
+            self._along_every_line(self._made_exact(lowest) if self._may_tie(lowest) else lowest, 1)
             self._along_every_line(self._draw(0), 1)
             self._best_of(share // 2)
 
@@ -165,7 +169,7 @@ class Scout:
             raise _Finished
 
     def _ask_kernel(self, point: Point) -> None:
-        """Limits and integrals have no ball, but search may work them out at a plain point."""
+        """A limit or an integral that has no closed form in general may have one at a plain point."""
         for trial in dict.fromkeys([point, *(self._draw(0) for _ in range(3))]):
             if (witness := self.witnesses.exact(trial)) is not None:
                 self.found = confirmed(self._statement, Verdict.REFUTED, witness, self._context.deadline) or self.found
@@ -180,9 +184,11 @@ class Scout:
             self._along_line(point, place, density)
             self._at_zeros(point, place, [difference(c) for c in doubts if c.op in RELATIONS])
         if self._thorough:
+            turns = list(islice(turning_terms(*self._formulas), MAX_TURNS))
             for place in places:
-                self._at_zeros(point, place, list(islice(turning_terms(*self._formulas), 40)))
-            for self._aim in doubts:
+                self._at_zeros(point, place, turns)
+            zeros_sought = [relation(term, "!=", 0) for term in turns if len(places) == 1 and term.op != "variable"]
+            for self._aim in dict.fromkeys([*doubts, *zeros_sought[:MAX_AIMS]]):
                 for place in places:
                     self._along_line(point, place, density)
             self._aim = self._statement.goal
@@ -217,7 +223,7 @@ class Scout:
             worst = max(seen[-4:])
             if worst[0] - least[0] < 1e-9 and worst[1] <= 1.1 * least[1]:
                 break  # the bottom is flat, and clear of zero
-        if least[0] or least[1] > NEARLY_TIGHT:
+        if least[0] % 1 > NEARLY_TIGHT or least[1] > NEARLY_TIGHT:
             return
         if self._probe_each(point, place, list(islice(closed_forms(low, high), 3))) or not self._thorough:
             return
@@ -248,6 +254,33 @@ class Scout:
     def _zeros(self, term: Term, x: Term) -> list[Term]:
         with precision(PLANS[1].bits):
             return zeros(self._context.only(()), normal(term), x)
+
+    def _loosened(self, point: Point) -> Point:
+        """The same point, with each variable that is not tied to a bound free to leave its anchor."""
+        values = self.region.values(point)
+        for place in self.region.free:
+            axis = self.region.axes[place]
+            if point[place].base not in (axis.low, axis.high):
+                point = moved(point, place, Setting(ZERO, values[axis.x].mid()))
+        return point
+
+    def _may_tie(self, point: Point) -> bool:
+        """Whether an exact point nearby may refute the claim by making its sides equal."""
+        strict = any(part.op in ("<", ">", "!=", "not") for part in subterms(self._statement.goal))
+        return strict and self._probe(point) < (0, NEARLY_TIGHT)
+
+    def _made_exact(self, point: Point) -> Point:
+        """Fix each variable but the last at a closed form, or else at a round number, and let the others follow."""
+        for place in [place for place in self.region.free if point[place].step is not NO_STEP][:-1]:
+            point = self._descend(self._descend(point))
+            value = self.region.values(point)[self.region.axes[place].x].mid()
+            if not value.is_finite():
+                break
+            forms = (
+                form for error in (1e-9, 1e-6, 1e-4) for form in closed_forms(value * (1 - error), value * (1 + error))
+            )
+            point = moved(point, place, Setting(next(chain(forms, roundings(value, 1)))))
+        return point
 
     def _descend(self, start: Point) -> Point:
         """Move all variables that are not at an anchor, each on a logarithmic scale around its base."""

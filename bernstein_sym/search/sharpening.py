@@ -11,14 +11,16 @@ from flint import arb, fmpq
 
 from ..kernel.balls import precision
 from ..kernel.errors import BernsteinError
+from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict
 from ..kernel.terms import Term, number, substitute, unfold, variable
+from ..syntax.text import read_term
 from .cloud import PRECISION
 from .context import Context
 from .effort import Deadline, OutOfTime
 from .evaluation import written
 from .numbers import exact, simplest_between
-from .recognition import closed_forms, decade, rounded_towards, scientific
+from .recognition import closed_forms, decade, is_moderate, rounded_towards, scientific
 from .refute import find_witness, find_witness_near
 from .strategy import settle
 from .values import NO, Values
@@ -27,6 +29,7 @@ from .witnesses import seeming_verdict
 MAX_DIGITS = 30
 LEAST_BITS = 44  # of the constant, enough to recognise a closed form
 SLACK_BITS = (0, 10, 20, 28)  # the search for counterexamples may have stopped this much short of the true value
+LONG_STREAK, PLAINNESS = 4, 0.55
 NEGLIGIBLE = fmpq(1, 10**30)
 SEARCHING_SHARE = 0.5  # of the time; the rest is for proofs
 
@@ -60,7 +63,8 @@ class Sharpest:
         if self.exact is self.proved.value:
             text = f"{best} is {value}: proved there, {failure}"
         elif self.exact:
-            text = f"{name} must be {'above' if self.least else 'below'} {written(self.exact)}: proved at {value}, {failure}"
+            side = "above" if self.least else "below"
+            text = f"{name} must be {side} {written(self.exact)}: proved at {value}, {failure}"
         else:
             text = f"{best} is about {value}: proved there, {failure}"
         return "; ".join(filter(None, (text, self.remark)))
@@ -74,6 +78,10 @@ def sharpest(statement: Statement, constant: str, digits: int, timeout: float) -
         names = ", ".join(statement.variables) or "none"
         raise BernsteinError(
             f"the constant {constant} is in neither the claim nor its givens, whose names are: {names}"
+        )
+    if is_probabilistic(statement.goal, *statement.givens):
+        raise BernsteinError(
+            "sharpen takes a claim about numbers: state the inequality that the probabilistic one rests on"
         )
     search = _Search(statement, constant, digits, timeout)
     with precision(PRECISION + 4 * digits):
@@ -93,7 +101,8 @@ class _Search:
         self._survived: dict[fmpq, int] = {}  # the thoroughness of the search that found no counterexample
 
     def _at(self, value: Term) -> Statement:
-        values, statement = {self._name: value}, self._statement
+        # As it would be typed, so that a certificate replays against the text of its statement.
+        values, statement = {self._name: read_term(written(value))}, self._statement
         givens = (substitute(given, values) for given in statement.givens if unfold(given).variables != {self._name})
         integers = tuple(name for name in statement.integers if name != self._name)
         return Statement(substitute(statement.claim, values), tuple(givens), integers)
@@ -127,32 +136,21 @@ class _Search:
                 return Sharpest(remark=f"no value of {self._name} was found at which the claim fails")
             return Sharpest(remark=f"the claim fails at every value of {self._name} that was tried")
         (good, bad), *others = changes
-        good, bad = self._narrowed(good, bad, 1)
-        with suppress(OutOfTime):
-            for thoroughness in (2, 3):
-                if not self._fails(good, thoroughness):
-                    break
-                survivors = [value for value in self._survived if (value - bad) * (good - bad) > 0]
-                survivors.sort(key=lambda value: abs(value - bad))
-                good = next((value for value in survivors[::4] + survivors[-1:] if not self._fails(value, 2)), good)
-                good, bad = self._narrowed(good, self._nearest_failure(good, bad), 2)
-        found = self._certified(good, self._nearest_failure(good, bad))
+        found = self._certified(*self._narrowed(good, bad))
         beyond = [bad for _, bad in others if self._failures[bad].verdict is Verdict.REFUTED and bad != 0]
         if beyond and found.proved:
-            remark = f"it also fails at {self._name} = {written(number(beyond[0]))}; a given on {self._name} chooses that end"
+            value = written(number(beyond[0]))
+            remark = f"it also fails at {value}, and a given on {self._name} can choose that end"
             return replace(found, remark="; ".join(filter(None, (found.remark, remark))))
         return found
 
-    def _nearest_failure(self, good: fmpq, bad: fmpq) -> fmpq:
-        between = (value for value in self._failures if (value - bad) * (good - value) >= 0)
-        return min(between, key=lambda value: abs(value - good))
-
     def _changes(self) -> list[tuple[fmpq, fmpq]]:
         """Neighbouring values at which the claim seems to hold and fails; first the pair most likely to be meant."""
-        ends = [exact(Values()[side]) for given in self._range for side in given.args if not side.variables]
+        balls = [Values()[side] for given in self._range for side in given.args if not side.variables]
+        ends = [simplest_between(ball.lower(), ball.upper()) for ball in balls if is_moderate(ball)]
         close = [end + step for end in ends for step in (0, fmpq(1, 10**9), -fmpq(1, 10**9))]
         values = [value for value in dict.fromkeys([*FIRST_VALUES, *close]) if self._allowed(number(value))]
-        if all([self._fails(value, 1) for value in values]):
+        if sum(self._fails(value, 1) for value in values) == len(values):
             fitting = (value for value in MORE_VALUES if self._allowed(number(value)) and self._may_hold(value))
             next((value for value in islice(fitting, 40) if not self._fails(value, 1)), None)
         while True:
@@ -174,18 +172,31 @@ class _Search:
                 return False
         return True
 
-    def _narrowed(self, good: fmpq, bad: fmpq, thoroughness: int) -> tuple[fmpq, fmpq]:
-        bits = max(LEAST_BITS, 4 * self._digits + 8)
+    def _narrowed(self, good: fmpq, bad: fmpq) -> tuple[fmpq, fmpq]:
+        """Bisect with quick searches. A value that stays the good end for long gets a thorough one."""
+        bits, streak = max(LEAST_BITS, 4 * self._digits + 8), 0
         with suppress(OutOfTime):
-            while abs(good - bad) > (1 if self._whole else max(abs(good) / 2**bits, NEGLIGIBLE)):
-                if self._whole:
-                    middle = fmpq(((good + bad) / 2).floor())
-                elif good * bad == 0:
-                    middle = (good + bad) / 1000
+            while True:
+                tolerance = fmpq(1) if self._whole else max(abs(good) / 2**bits, NEGLIGIBLE)
+                finished = abs(good - bad) <= tolerance
+                if (finished or streak == LONG_STREAK) and self._fails(good, 2):
+                    further = [v for v in self._survived if v not in self._failures and (v - good) * (good - bad) > 0]
+                    if not further:
+                        return good + (good - bad), good  # every value failed in the end
+                    good, bad, streak = min(further, key=lambda value: abs(value - good)), good, LONG_STREAK
+                elif finished:
+                    break
                 else:
-                    middle = simplest_between((5 * good + 4 * bad) / 9, (4 * good + 5 * bad) / 9)
-                good, bad = (good, middle) if self._fails(middle, thoroughness) else (middle, bad)
+                    leap = good + (tolerance if bad > good else -tolerance)
+                    middle = leap if streak == LONG_STREAK else self._between(good, bad)
+                    good, bad, streak = (good, middle, streak + 1) if self._fails(middle, 1) else (middle, bad, 0)
         return good, bad
+
+    def _between(self, good: fmpq, bad: fmpq) -> fmpq:
+        """A plain value near the middle, so that a plain best value is met early."""
+        if self._whole:
+            return fmpq(((good + bad) / 2).floor())
+        return (good + bad) / 1000 if good * bad == 0 else simplest_between((2 * good + bad) / 3, (good + 2 * bad) / 3)
 
     def _settled(self, value: Term, share: float) -> Trial | None:
         if not self._allowed(value):
@@ -197,8 +208,14 @@ class _Search:
         if self._whole or abs(good) <= NEGLIGIBLE:
             yield number(good if self._whole else 0)
             return
-        forms = (closed_forms(arb(bad), arb(bad + (good - bad) * 2**bits), 0.55) for bits in SLACK_BITS)
-        yield from dict.fromkeys(form for found in forms for form in islice(found, 1))
+        forms = (closed_forms(arb(bad), arb(bad + (good - bad) * 2**bits), PLAINNESS) for bits in SLACK_BITS)
+        for form in dict.fromkeys(form for found in forms for form in islice(found, 1)):
+            value = exact(Values()[form])
+            # A form that lies there by chance is given away by a better value that can be proved.
+            better = self._settled(number(good), 0.1) if (value - good) / (good - bad) > 1 else None
+            if better and better.theorem.verdict is Verdict.PROVED:
+                return
+            yield form
 
     def _certified(self, good: fmpq, bad: fmpq) -> Sharpest:
         least, failed = good > bad, Trial(number(bad), self._failures[bad])

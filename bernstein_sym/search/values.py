@@ -14,7 +14,7 @@ from flint import arb
 from ..kernel.balls import UNKNOWN, operation
 from ..kernel.functions import meaning
 from ..kernel.normal import normal
-from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, Term
+from ..kernel.terms import NEGATIVE, NULL, POSITIVE, RELATIONS, ZERO, Term
 from .effort import attempt
 
 NO, YES = arb(0), arb(1)
@@ -95,7 +95,8 @@ class Values(dict[Term, arb]):
         gap = self[formula.args[0]] - self[formula.args[1]]
         if not (gap > 0 or gap < 0):
             return 0.0 if gap.is_finite() else 1.0
-        parts = _summands(formula)
-        share = float(gap / sum([abs(self[part]) for part in parts], NO if len(parts) > 1 else YES))
+        size = sum([abs(self[part]) for part in _summands(formula)], NO)
+        nothing_cancels = ZERO in formula.args and size.overlaps(abs(gap))
+        share = float(gap / (size + 1 if nothing_cancels else size))
         share = math.copysign(abs(share) if abs(share) > 0 else math.ulp(0), 1 if gap > 0 else -1)
         return {"<": -share, ">": share, "!": abs(share), "=": -abs(share)}[op[0]]

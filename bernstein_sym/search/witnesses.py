@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from flint import ctx
+from flint import arb, ctx
 
 from ..kernel.balls import precision
 from ..kernel.domain import conditions
-from ..kernel.functions import rational
+from ..kernel.functions import exp, rational
 from ..kernel.statement import Statement, Theorem, Verdict, conclude
-from ..kernel.terms import ONE, Term, number, subterms, transform
+from ..kernel.terms import ONE, ZERO, Term, number, product, subterms, transform
 from .cloud import PRECISION
 from .context import Context
 from .effort import Deadline, attempt
@@ -19,7 +19,8 @@ from .region import NO_STEP, PLAIN_NUMBERS, Point, Region, Setting, moved
 from .values import NO, YES, Values
 
 CONFIRMING_EFFORT, MAX_DIGITS = 12, 200
-ROUND_EXPONENTS = (1, 2, 3, 4, 6, 9, 12, 20, 30, 50, 100, 200, 500, 1000, 10_000, 100_000)
+ROUND_EXPONENTS = (1, 2, 3, 4, 6, 9, 12, 20, 30, 50, 100, 200, 500, 1000)
+MAX_EXPONENT = 4000  # of ten; a number beyond is written with exp, which SymPy does not multiply out
 
 
 def confirmed(
@@ -101,25 +102,22 @@ class Witnesses:
     def _candidates(self, point: Point, place: int) -> Iterator[Term]:
         """Exact values for one variable, from the plainest to the closest."""
         values, axis, (base, step, unit) = self._region.values(point), self._region.axes[place], point[place]
-        value, centre, offset = values[axis.x], rational(base), step * values[unit]
+        value, centre = values[axis.x], rational(base)
         if step is NO_STEP and centre is not None and centre.height_bits() < 5:
             return
         yield from (plain for plain in PLAIN_NUMBERS if axis.allows(values[plain], values))
-        if not value.is_finite() or (step is NO_STEP and centre is not None):
+        if not value.is_finite() or (step is NO_STEP and value.contains(0)):
             return
         if step is NO_STEP:
-            yield from roundings(value, 2)
-            return
-        if centre is not None and (offset > 0 or offset < 0):
-            reached, sign = decade(offset), 1 if offset > 0 else -1
-            for exponent in [k if reached > 0 else -k for k in ROUND_EXPONENTS if k <= abs(reached)] + [reached]:
-                if not centre or exponent > MAX_WRITTEN_OUT:
-                    yield scientific(sign, exponent)
-                elif -exponent > MAX_WRITTEN_OUT:
-                    yield base + scientific(1, exponent) if sign > 0 else base - scientific(1, exponent)
-                else:
-                    yield number(centre + sign * scientific(1, exponent).value)
-        yield from roundings(value, min(ctx.prec // 4, MAX_DIGITS))
+            yield from _powers_of_ten_from(ZERO, value)
+            digits = 2 if centre is None else min(int(centre.height_bits()) // 4, MAX_DIGITS)
+        else:
+            digits = min(ctx.prec // 4, MAX_DIGITS)
+            yield from _powers_of_ten_from(base, step * values[unit])
+        if value.contains(0) or abs(decade(value)) <= MAX_EXPONENT:
+            yield from roundings(value, digits)
+        elif not axis.whole:
+            yield from (exp(power) if value > 0 else -exp(power) for power in roundings(abs(value).log(), 6))
 
     def exact(self, point: Point) -> dict[str, Term] | None:
         """The point as closed terms that read well, if it is exact."""
@@ -136,9 +134,24 @@ class Witnesses:
         return transform(term, _as_written)
 
 
+def _powers_of_ten_from(base: Term, offset: arb) -> Iterator[Term]:
+    """A fraction moved by round powers of ten, up to the size of an offset and in its direction."""
+    if (centre := rational(base)) is None or offset.contains(0):
+        return
+    reached, sign = decade(offset), 1 if offset > 0 else -1
+    for size in (k for k in (*ROUND_EXPONENTS, abs(reached)) if k <= min(abs(reached), MAX_EXPONENT)):
+        power = scientific(1, size if reached > 0 else -size)
+        if size <= MAX_WRITTEN_OUT:
+            yield number(centre + sign * power.value)
+        elif not centre or reached > 0:
+            yield power if sign > 0 else -power
+        else:
+            yield base + power if sign > 0 else base - power
+
+
 def _as_written(part: Term) -> Term | None:
     if part.op == "pow" and rational(2 * part.args[1]) == 1:
         return Term("sqrt", (transform(part.args[0], _as_written),))
-    if part.op == "mul" and len(part.args) == 2 and part.args[0].op == "number":
-        return multiple(part.args[0].value, transform(part.args[1], _as_written))
+    if part.op == "mul" and part.args[0].op == "number":
+        return multiple(part.args[0].value, transform(product(part.args[1:]), _as_written))
     return Term("E") if part.op == "exp" and part.args[0] is ONE else None
