@@ -74,7 +74,9 @@ def _checking(command: ArgumentParser) -> None:
     command.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
     _timeout(command, "each step (default: 10)")
     command.add_argument("-j", "--jobs", type=_count, metavar="N", help="the number of workers (default: every core)")
-    command.add_argument("--certificates", type=_folder, metavar="FOLDER", help="keep certificates here, and replay them")
+    command.add_argument(
+        "--certificates", type=_folder, metavar="FOLDER", help="keep certificates here, and replay them"
+    )
 
 
 def parser() -> ArgumentParser:

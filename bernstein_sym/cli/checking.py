@@ -87,7 +87,11 @@ def check_command(options: Namespace) -> int:
     explained = {name for checked in results if not checked.ok for name in checked.blocks}
     notable = [c for c in results if c.warnings or (not c.ok and not (c.is_blocked and c.entry.name in explained))]
     for place, checked in enumerate(() if options.json else notable):
-        say(terminal.message(checked, where=place < _MOST_EXPLORED), lead="\nwarning: " if checked.ok else "\n", colour=YELLOW)
+        say(
+            terminal.message(checked, where=place < _MOST_EXPLORED),
+            lead="\nwarning: " if checked.ok else "\n",
+            colour=YELLOW,
+        )
     complain_of(found)
     status = exit_status(results, found)
     if not options.json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import sys
@@ -11,6 +12,7 @@ from typing import TextIO
 GREEN, RED, YELLOW = 32, 31, 33
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 0.5  # a shorter run shows no bar
+_FRAME_SECONDS = 0.05
 _BAR_WIDTH = 30
 
 
@@ -43,13 +45,14 @@ class Progress:
 
     def __init__(self) -> None:
         self.shown = False
-        self.start = time.monotonic() if _is_terminal(sys.stderr) else None
+        self.start = time.monotonic()
+        self.due = self.start + _QUIET_SECONDS if _is_terminal(sys.stderr) else math.inf
 
     def __call__(self, done: int, total: int) -> None:
-        if self.start is not None and done < total and (elapsed := time.monotonic() - self.start) > _QUIET_SECONDS:
+        if done < total and (now := time.monotonic()) > self.due:
             bar = ("━" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "·")
-            print(f"\r{bar} {done}/{total}  {elapsed:.0f} s", end="", file=sys.stderr, flush=True)
-            self.shown = True
+            print(f"\r{bar} {done}/{total}  {now - self.start:.0f} s", end="", file=sys.stderr, flush=True)
+            self.shown, self.due = True, now + _FRAME_SECONDS
 
     def clear(self) -> None:
         if self.shown:

@@ -14,6 +14,7 @@ from typing import Any
 from ..authoring.checking import check_step, unused_lemmas
 from ..authoring.steps import Kind, Step
 from ..kernel import certificate
+from ..kernel.errors import BernsteinError
 from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Theorem, Verdict
 from ..kernel.terms import TRUE, Term
@@ -66,7 +67,10 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
     is_expected = theorem is not None and theorem.verdict is step.expect
     fields = findings(outcome, with_proof or is_lemma or file is not None or not is_expected)
     if theorem and file and is_expected:
-        kept.keep(Result(theorem.statement, **fields), file)
+        try:
+            kept.keep(Result(theorem.statement, **fields), file)
+        except BernsteinError as error:
+            fields["reason"] = f"Its certificate was not kept: {error}."
     if theorem and theorem.verdict is Verdict.PROVED:
         if is_lemma:
             _job.theorems[place] = theorem
@@ -75,7 +79,7 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
         if settings.hunt:
             from ..hunt import cross_examine
 
-            fields["reason"] = cross_examine(step.statement, settings.timeout)
+            fields["reason"] = cross_examine(step.statement, settings.timeout) or fields.get("reason", "")
     return fields
 
 

@@ -33,14 +33,14 @@ def check(
 
 def judge(entry: Entry, checker: Checker) -> Checked:
     step, result = entry.step, checker.result(entry.step)
+    objection = result.reason if result.verdict is step.expect else ""
     if not result:
         if not all(checker.results[lemma] for lemma in step.using):
             return Checked(entry, result, is_blocked=True)
-        return Checked(entry, result, blocks=tuple(map(checker.name, _resting_on(step, checker))))
+        return Checked(entry, result, objection, blocks=tuple(map(checker.name, _resting_on(step, checker))))
     warnings = [f"Its proof does not use {checker.name(step.using[place])}." for place in result.unused_lemmas]
     if result.example is None:
         warnings.append("No point that meets its givens was found, so they may contradict each other.")
-    objection = result.reason
     if step.kind is Kind.ASSUMED and not _is_listed(entry.name, checker):
         objection = f'It is assumed, not proved. To allow that, put "{entry.name}" in the setting `assumptions`.'
     return Checked(entry, result, objection, tuple(warnings))

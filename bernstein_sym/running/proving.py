@@ -27,7 +27,7 @@ def prove(
     integers: Iterable[Any] = (),
     timeout: float = DEFAULT_TIMEOUT,
     *,
-    using: Iterable[Step | Result] | Step | Result = (),
+    using: Iterable[Step | Result] | Step | Result | None = (),
 ) -> Result:
     """Settle whether the claim is defined and true wherever the givens hold.
 
@@ -39,12 +39,12 @@ def prove(
     """
     timeout = seconds(timeout)
     if hasattr(claim, "statement_for"):
-        if given or integers or using:
+        if any(extra not in ((), [], None) for extra in (given, integers, using)):
             raise BernsteinError("a step has its own givens, integers and lemmas: call prove(step) without them")
         return result_of(claim, timeout)
     statement = statement_of(claim, given, integers)
     if isinstance(using, str) or not isinstance(using, Iterable):
-        using = [using]
+        using = [] if using is None else [using]
     if lemmas := list(using):
         return _prove_using(statement, lemmas, timeout)
     return prove_statement(statement, timeout)

@@ -85,6 +85,8 @@ def is_sympy(source: object) -> bool:
 
 
 def _several(sources: object) -> list[object]:
+    if sources is None:
+        return []
     if isinstance(sources, set | frozenset):
         return sorted(sources, key=str)
     return list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]

@@ -226,3 +226,16 @@ def test_users_text_stays_text_in_junit_and_annotations(project, command, monkey
 def test_list_shows_steps_and_definitions(project, command):
     project({"a.py": GOOD + 'h = define("h(u) = u + 1")'})
     assert command("list", "a.py").out == "a.py\n  a.square  x² ≥ 0\ndefinitions\n  a.h(u) = u + 1\n"
+
+
+def test_a_long_run_in_a_terminal_shows_a_bar(project, command, monkeypatch):
+    project({"mgf.py": MGF})
+    monkeypatch.setattr("bernstein_sym.cli.console._QUIET_SECONDS", -1)
+    assert command("check", "mgf.py").err == ""
+    monkeypatch.setattr("bernstein_sym.cli.console._is_terminal", lambda stream: True)
+    assert " 0/3 " in command("check", "mgf.py").err
+
+
+def test_a_wrong_number_in_a_document_is_shown_as_it_was_read(project, command):
+    project({"notes.md": "So\n$\\log 2 \\approx 0.639$."})
+    assert "notes.md:2: notes:2 is refuted\n  Read as log(2) ≈ 0.639. " in command("check", "notes.md").out

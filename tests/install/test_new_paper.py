@@ -42,7 +42,7 @@ def test_the_check_goes_red_on_a_changed_constant_and_green_when_it_is_mended(in
     check = re.findall(r"run: (.*)", FILES[WORKFLOW])[-1]
     assert installed(check).returncode == 0
     assert len(list(Path("certificates").iterdir())) == 4
-    for file, old, new, line in [("derivations/bounds.py", "x <= 1\"", "x <= 2\"", 5), ("paper.tex", "0429", "0492", 3)]:
+    for file, old, new, line in [("derivations/bounds.py", 'x <= 1"', 'x <= 2"', 5), ("paper.tex", "0429", "0492", 3)]:
         project({file: FILES[file].replace(old, new)})
         red = installed(check)
         assert (red.returncode, f"\n{file}:{line}: " in red.stdout) == (1, True)

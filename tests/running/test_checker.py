@@ -1,3 +1,4 @@
+import json
 import os
 from dataclasses import dataclass
 
@@ -84,3 +85,16 @@ def test_every_step_is_reported_when_results_come_out_of_order():
         steps[f"quick{k}"] = step(f"0 < {k}")
         steps[f"top{k}"] = step(f"exp({k}*x) > {k}*x", using=(steps[f"base{k}"], steps[f"quick{k}"]))
     assert [checked.entry.name for checked in run(steps, jobs=3) if checked.ok] == list(steps)
+
+
+def test_the_command_survives_a_worker_that_dies_or_hangs(project, python):
+    source = f"""from bernstein_sym import lemma
+from {__name__} import Mishap
+crash = lemma("1 < 2", by=Mishap("os.abort()"))
+hang = lemma("1 < 2", by=Mishap("while True: pass"))
+after = lemma("1 < 2")
+"""
+    project({"a.py": source})
+    environment = {**os.environ, "PYTHONPATH": os.path.dirname(__file__)}
+    run = python("-m", "bernstein_sym", "check", "a.py", "--json", "--timeout", "0.5", env=environment)
+    assert [json.loads(line)["verdict"] for line in run.stdout.splitlines()] == ["open", "open", "proved"]

@@ -121,7 +121,9 @@ BOMBS = {
     "many monomials": lambda: asking_for("(a + b + c + d + f + g + 1)**2000"),
     "high degree": lambda: asking_for("((x + 1)**2000 + 1)**2000"),
     "long coefficients": lambda: asking_for("(x + 10**2000)**2000"),
-    "a tower": lambda: envelope([["number", "", "9"], *(["pow", "", 0, n] for n in range(3)), ["<", "", 3, 0]], [["combine", 4, 0, []]]),
+    "a tower": lambda: envelope(
+        [["number", "", "9"], *(["pow", "", 0, n] for n in range(3)), ["<", "", 3, 0]], [["combine", 4, 0, []]]
+    ),
     "a long product": lambda: asking_for("*".join(f"(x{n} + 1)" for n in range(200))),
     "a wide product": lambda: asking_for("(x + y + 3)**150*(z + w + 3)**150"),
     "many unknowns": lambda: asking_for(" + ".join(f"x{n}" for n in range(3000))),

@@ -62,3 +62,10 @@ def test_two_runs_at_once_leave_a_sound_folder(project, python, command):
         ]
     assert [run.result().returncode for run in runs] == [0, 0]
     assert [command("replay", file).status for file in contents()] == [0] * 20
+
+
+def test_a_folder_that_cannot_be_written_fails_the_run_and_leaves_the_verdicts(project, command):
+    project({"a.py": SOURCE, "kept": "a file"})
+    run = command(*KEEP)
+    assert (run.status, run.out.count("Its certificate was not kept")) == (1, 2)
+    assert "1 proved, 1 refuted" in run.out
