@@ -74,7 +74,7 @@ def _slopes(goal: Goal) -> list[Slope]:
             divisor = -divisor if context.seeming_direction(divisor) < 0 else divisor
             body = (goal.ratio / divisor).term
             slope = attempt(_derivative, context, body, x)
-            if slope and not is_zero(slope):
+            if slope and (divisor is UNIT or not is_zero(slope)):
                 rest = [factor for factor, power in factorise(top_of(slope))[1] if power % 2]
                 cost = sum(_complexity(factor, x) for factor in rest if len(factor.top) > 1)
                 slopes.append(Slope(goal, x, divisor, body, slope, cost + len(divisor.atoms) / 2))

@@ -59,6 +59,8 @@ def _sine_or_cosine(context: Context, atom: Term) -> Fact | None:
         return law(f"{atom.op} of right angle", [])
     if len(parts) == 1 and turns.p == 1 and turns.q in (3, 4, 6):
         return _special_value(atom, turns)
+    if len(parts) == 1 and turns.q == 12 and turns < fmpq(1, 2):
+        return _of_sum(atom, normal(PI / 4).term)
     if fmpq(1, 2) <= abs(turns) <= MAX_HALF_TURNS:
         return _of_sum(atom, normal(PI / (2 if turns > 0 else -2)).term)
     if atom.op == "sin" and PI in normal(angle).atoms:
