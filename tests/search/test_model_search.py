@@ -48,6 +48,7 @@ def test_a_false_claim_falls_and_its_certificate_replays(claim, givens, verdict)
         ("E[X*Y] == E[X]*E[Y]", ["independent(X, Y)"]),
         ("Prob(X >= s) <= exp(-s**2/(2*v))", ["subgaussian(X, v), v > 0, s > 0"]),
         ("E[Sum(Z[i], (i, 1, n))] == 0", [MARTINGALE]),
+        ("True", ["integrable(X**2), bounded(Sum(Z[i], (i, 1, n))), a > 0"]),
         ("E[X] <= 200", ["100 < X < 200"]),
         ("E[X**2] == 13", ["E[X] == 3, Var(X) == 4"]),
         ("E[X] == 3/7", ["E[X] == 3/7", "Var(X) > 0"]),

@@ -131,7 +131,9 @@ class Space:
             rows = zip(*[arg.table if type(arg) is Random else (arg,) * size for arg in args], strict=True)
             self._tables[name] = tuple([_call(op, row) for row in rows])
         table = self._tables[name]
-        return table[0] if table.count(table[0]) == len(table) else Random(draws, table=table)
+        if table.count(table[0]) == len(table):
+            return table[0]
+        return self._variables.setdefault((draws.bit_length(), id(table)), Random(draws, table=table))
 
     def _weights_of(self, draw: int) -> tuple[int, ...]:
         return self._draws[draw.bit_length() - 1][1]
@@ -168,7 +170,9 @@ class Space:
             at = dict(zip(inputs, values, strict=True))
             return tuple([_call(op, [at[arg] if type(arg) is Random else arg for arg in args]) for op, args in calls])
 
-        return merged([(image(values), weight) for values, weight in self._laws[inputs]])
+        rows = [(image(values), weight) for values, weight in self._laws[inputs]]
+        kept = {args[0] for op, args in calls if op is _same and type(args[0]) is Random}
+        return rows if len(kept) == len(inputs) else merged(rows)
 
     def _joint(self, variables: tuple[Random, ...]) -> Law:
         if all(variable.table and variable.draws == variables[0].draws for variable in variables):

@@ -106,7 +106,7 @@ class Model:
         if term.op == "variable" and term.name in scope:
             require(type(scope[term.name]) is not int, "an outcome is used as a number")
             return scope[term.name]
-        name = (term, *[key(scope.get(x)) for x in term.variables])
+        name = (term, key(tuple(map(scope.get, term.variables))))
         value = self._values.get(name)
         if value is None:
             value = self._values[name] = self._work_out(term, scope)

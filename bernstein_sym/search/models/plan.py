@@ -78,7 +78,7 @@ class Plan:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         given = [part for formula in statement.hypotheses for part in _conjuncts(formula) if part.op != "always"]
-        parts = list(subterms(*given, statement.goal))
+        parts = list(subterms(*(h for h in statement.hypotheses if h.op != "always"), statement.goal))
         self.taken = {part.name for part in parts} | set(statement.variables)
         uses = [part for part in parts if part.op in FAMILIES]
         self._families = {use.name: self._family(use, uses) for use in uses}
