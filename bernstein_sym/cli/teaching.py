@@ -187,7 +187,7 @@ def exercise_command(options: Namespace) -> int:
         for name, exercise in exercises:
             say(f"{name}\n  {as_text(exercise.prompt)}")
         return AS_EXPECTED
-    exercise = lookup(options.name, exercises)
+    exercise = lookup(options.name, exercises, "exercise")
     if options.answer is None:
         say(repr(exercise))
         return AS_EXPECTED

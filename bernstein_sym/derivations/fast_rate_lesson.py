@@ -126,9 +126,12 @@ lesson = Lesson(
     """
     # A risk that bounds itself
 
-    On the sample the winner is at least as good as the best candidate. So on the event above, its excess risk `r` is
-    at most its own penalty: `r <= sqrt(A*r**beta) + a`, where `A` and `a` both fall like `1/n`. The unknown stands on
-    both sides, but on the right it grows more slowly, so it cannot be large. Ask which of the two terms is the larger.
+    On the sample the winner is at least as good as the best candidate. So its excess risk is at most its own penalty.
+    """,
+    risk_minimisation.risk_bounds_itself,
+    """
+    This has the form `r <= sqrt(A*r**beta) + a`, where `A` and `a` both fall like `1/n`. The unknown stands on both
+    sides, but on the right it grows more slowly, so it cannot be large. Ask which of the two terms is the larger.
     """,
     self_bounding.root_above_half,
     clear_the_root,

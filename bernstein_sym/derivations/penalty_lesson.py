@@ -210,11 +210,12 @@ lesson = Lesson(
         caption="The two penalties against the variance, for `n = 250` and `t = log(100)`.",
     ),
     example(
-        "pen(V, 1, log(1/delta), n)",
+        "pen(V, b, log(1/delta), n)",
         printed=penalty_examples.low_variance,
         why="A variance of 0.04, for 250 observations and a failure probability of 0.01.",
         n=(250, 1, 2000),
         V=(0.04, 0, 0.25),
+        b=(1, 0, 2.0),
         delta=(0.01, 0.001, 0.5),
     ),
     example(

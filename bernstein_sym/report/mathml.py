@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element, tostring
 
@@ -42,7 +43,7 @@ def _mend(element: Element) -> None:
     element.text = text = element.text and html.unescape(element.text)
     for child in element:
         _mend(child)
-    if element.tag == "mi" and text in ("<", ">"):
+    if element.tag == "mi" and text in ("<", ">", ":"):
         element.tag = "mo"
     if element.tag == "mo" and text in ("|", "/"):
         element.attrib |= {"lspace": "0", "rspace": "0"}
@@ -55,6 +56,10 @@ def _mend(element: Element) -> None:
         element.attrib |= {"lspace": "0.1em", "rspace": "0.35em"}
     if element.tag == "mi" and text in _SLANTED:  # browsers leave out the italic correction
         element.set("class", "slanted")
+    if text == "*":  # the asterisk of text is raised already
+        element.text = "∗"
+    if element.tag == "mfrac" and re.fullmatch(r"\d{2,4}", "".join(element.itertext())):  # a half needs no height
+        element.set("displaystyle", "false")
     if element.tag == "msqrt":  # or the sign over a short letter hangs low
         element.append(Element("mspace", height="0.68em"))
     for before, child in zip([None, *element], element if element.tag == "mrow" else (), strict=False):

@@ -41,7 +41,11 @@ def _claim(told: Explanation) -> str:
 
 
 def _statement(told: Explanation) -> list[str]:
-    given = say("Given {}:", listing(told.hypotheses)) if told.hypotheses else ()
+    has_commas = any("," in latex(formula) for formula in told.hypotheses)
+    hypotheses = (
+        say("; ".join(["{}"] * len(told.hypotheses)), *told.hypotheses) if has_commas else listing(told.hypotheses)
+    )
+    given = say("Given {}:", hypotheses) if told.hypotheses else ()
     where = say("where {}.", listing(told.definitions)) if told.definitions else ()
     prose = [where, told.why, *(caveat.sentence for caveat in told.caveats)]
     return [

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..kernel.probability.language import OPERATORS
-from ..kernel.terms import RELATIONS, Term
+from ..kernel.terms import RELATIONS, Term, subterms
 from .definitions import BUILT_IN, EULER
 from .names import ACCENTS, LATEX_FUNCTIONS, LATEX_LETTERS
 from .parser import is_chain
@@ -96,8 +96,14 @@ class Setter:
         return command + r"\!" * shown.startswith(r"\left") + shown
 
     def sum(self, term: Term) -> str:
+        def summand(arg: Term, least: int) -> str:
+            """An operator must be seen to end before its variable is used outside it."""
+            parts = (part for part in subterms(arg) if part.op in OPEN_ENDED and part.op != "Integral")
+            is_unclear = any(part.args[0].name in term.variables for part in parts)
+            return brackets(self.show(arg)) if is_unclear else self.within(arg, least)
+
         signed = ((" - ", arg.args[0]) if arg.op == "neg" else (" + ", arg) for arg in term.args[1:])
-        return self.show(term.args[0]) + "".join(sign + self.within(arg, PRODUCT) for sign, arg in signed)
+        return summand(term.args[0], SUM) + "".join(sign + summand(arg, PRODUCT) for sign, arg in signed)
 
     def product(self, term: Term) -> str:
         parts = [self.within(term.args[0], POWER)]
@@ -200,6 +206,8 @@ class Setter:
             return f"{_HEADS[head]}{scripts} {self.operand(parts.arguments[0])}"
         if head == "AlmostSurely" and not parts.sources:
             return self.within(parts.arguments[0], RELATION) + r" \text{ a.s.}"
+        if head == "Prob" and not parts.sources and parts.arguments[0].op == "ForAll":
+            return _HEADS[head] + inside  # which has its own brackets
         inside += (rf",\ {span}" if span else "") + (r" \mid " if parts.sources else "")
         inside += ", ".join(map(self.show, parts.sources))
         return _HEADS.get(head, rf"\operatorname{{{head.replace('_', ' ')}}}") + brackets(

@@ -48,10 +48,8 @@ class Curves:
     def __repr__(self) -> str:
         return f"<curves: {', '.join(label for label, _ in self.functions)}>"
 
-    def _repr_svg_(self) -> str:
-        from ..report.plots.svg import drawn
-
-        return drawn(self.figure().panels, as_text(self.caption))
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.figure()._repr_mimebundle_()
 
 
 def curves(

@@ -11,7 +11,7 @@ from bernstein_sym.teaching import curves
 
 
 def marks(figure):
-    return [mark for panel in figure.panels for mark in panel.marks if mark[0]]
+    return [(panel.remark, mark) for panel in figure.panels for mark in panel.marks if panel.remark]
 
 
 def test_both_sides_and_the_gap_with_the_tight_point():
@@ -58,7 +58,7 @@ def test_curves_mark_their_crossing():
     drawing = curves(penalties, over="0 <= V <= 1/4", crossing=True)
     ((_, (variance, _)),) = marks(drawing.figure())
     assert variance == pytest.approx(0.2190331984)
-    assert "<Hoeffding>" in "".join(fromstring(drawing._repr_svg_()).itertext())
+    assert "<Hoeffding>" in "".join(fromstring(drawing._repr_mimebundle_()["image/svg+xml"]).itertext())
 
 
 def test_an_exact_tail_is_summed():

@@ -30,6 +30,7 @@ from .abbreviations import Abbreviations
 from .narrator import Narrator
 from .probability import digest
 
+_QUOTED = re.compile(r"(?<=the term ).*(?= has no real value)|(?<=it holds for ).*(?=\.$)")  # the formulas in evidence
 MAX_ROW = 100  # longer hypotheses get a row each
 
 
@@ -158,7 +159,7 @@ class Explanation:
         texts, witness = evidence(step, result), self._witness()
         if witness:
             texts[0] = texts[0].replace(f"At {point_text(result.point)} ", "There ", 1)
-        lines = [*witness, *(Line((text,)) for text in texts)]
+        lines = [*witness, *(Line(read_prose(_QUOTED.sub(r"`\g<0>`", text), self.visible)) for text in texts)]
         return [*lines, *self._proof()] if result.verdict is Verdict.VACUOUS else lines
 
     def _witness(self) -> list[Line]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...kernel.certificate import premises
 from ...kernel.facts import Fact
-from ...kernel.terms import FALSE, RELATIONS, Term, difference, ordered, relation, substitute
+from ...kernel.terms import FALSE, RELATIONS, Term, ordered, relation, substitute
 from ..prose import Code, Line, Sentence, headed, line, listing, renamed, say
 from . import absurdities, algebra, estimates, slopes
 from .aims import Aim, aim_of

@@ -25,15 +25,16 @@ def functions_against(
         Curve(label, [(place, value_at(term, {x.name: place})) for place in places])
         for (label, _), term in zip(functions, terms, strict=True)
     ]
-    marks = []
-    gaps = (
-        [(one[0], one[1] - other[1]) for one, other in zip(curves[0].points, curves[1].points, strict=True)]
-        if crossing
-        else []
-    )
-    for (before, gap), (after, next_gap) in pairwise(pair for pair in gaps if pair[1]):
-        if gap * next_gap < 0:
-            ahead = terms[0] - terms[1] if gap > 0 else terms[1] - terms[0]
-            place = bisected(lambda at, ahead=ahead: value_at(ahead, {x.name: at}) > 0, before, after)  # type: ignore[misc]
-            marks.append((f"they cross at {name} = {numeral(place)}", (place, value_at(terms[0], {x.name: place}))))
-    return Figure([Panel(name, curves, marks, log)], caption)
+    crossings = _crossings(terms[0] - terms[1], x.name, places) if crossing else []
+    marks = [(place, value_at(terms[0], {x.name: place})) for place in crossings]
+    remark = f"they cross at {name} = {', '.join(map(numeral, crossings))}" if crossings else ""
+    return Figure([Panel(name, curves, marks, remark, log)], caption)
+
+
+def _crossings(gap: Term, x: str, places: Sequence[float]) -> list[float]:
+    def is_ahead(place: float) -> bool:
+        return value_at(gap, {x: place}) > 0
+
+    signed = [(place, value) for place in places if (value := value_at(gap, {x: place}))]
+    changes = [(a, b) if first > 0 else (b, a) for (a, first), (b, second) in pairwise(signed) if first * second < 0]
+    return [bisected(is_ahead, *change) for change in changes]

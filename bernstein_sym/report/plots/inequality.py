@@ -19,10 +19,11 @@ from ...syntax.parser import is_chain
 from ..explaining.explanation import checked
 from ..numerals import holds_at, value_at
 from ..prose import as_text
-from .svg import MAX_LABEL, Curve, Figure, Panel, numeral
+from .svg import MAX_LABEL, Curve, Figure, Panel, Point, numeral
 
 SAMPLES, REACH, MAX_WHOLE_NUMBERS = 96, 3.0, 12
 NEAR_A_POLE = 0.15  # the share of the range that is left out beside one
+MAX_CONTRAST = 8
 _PLAIN_VALUES = (1.0, 0.5, 2.0, 0.25, 4.0, 0.1, 10.0, 100.0, -1.0)
 _MOST_TRIES = 400
 
@@ -67,6 +68,14 @@ class _Line:
         near = [abs(self.at(self.gap, end + (centre - end) * share)) for share in (1e-6, 0.1)]
         return end + (centre - end) * NEAR_A_POLE if near[0] > 5 * near[1] > 0 else end
 
+    def _zoomed(self, centre: float, end: float, size: float) -> float:
+        """An end near enough that the gap there does not dwarf a failure."""
+        for _ in range(40):
+            if not abs(self.at(self.gap, end)) > size:
+                break
+            end = centre + 0.8 * (end - centre)
+        return end
+
     @cached_property
     def places(self) -> list[float]:
         centre = self.point[self.x]
@@ -76,6 +85,8 @@ class _Line:
             ]
         reach = REACH * (abs(centre) if not 0.1 <= abs(centre) <= 1 and centre else 1)
         low, high = self._end(centre, -reach), self._end(centre, reach - min(max(centre, 0), 1) * (reach == REACH))
+        if (shortfall := -self.at(self.gap, centre)) > 0:
+            low, high = (self._zoomed(centre, end, MAX_CONTRAST * shortfall) for end in (low, high))
         return [low + (high - low) * k / SAMPLES for k in range(SAMPLES + 1)] if low < high else []
 
     @cached_property
@@ -194,24 +205,20 @@ def figure_of(step: Step, result: Result, over: str | None = None) -> Figure:
     def curve(label: str, values: Sequence[float]) -> Curve:
         return Curve(label, list(zip(line.places, values, strict=True)), line.is_whole)
 
-    if result.point:
-        word = "fails" if result.verdict is Verdict.REFUTED else "undefined"
-        marked = [(f"{word} at {x} = {numeral(line.point[line.x])}", line.point[line.x])]
-    else:
-        marked = [(f"tight at {x} = {numeral(place)}", place) for place in line.tight_points]
+    marked = [line.point[line.x]] if result.point else line.tight_points
+    word = {Verdict.REFUTED: "fails", Verdict.UNDEFINED: "undefined"}.get(result.verdict, "tight")
+    remark = f"{word} at {x} = {', '.join(map(numeral, marked))}" if marked else ""
 
-    def marks(term: Term, *, labelled: bool) -> list[tuple[str, tuple[float, float]]]:
-        points = [(label * labelled, (place, line.at(term, place))) for label, place in marked]
-        return [(label, (place, value if math.isfinite(value) else 0.0)) for label, (place, value) in points]
+    def marks(term: Term) -> list[Point]:
+        return [(place, value if math.isfinite(value := line.at(term, place)) else 0.0) for place in marked]
 
     only_gap = len(written) == 2 and ZERO in written
     shown = [(label, side) for label, side in zip(labels, line.sides, strict=True) if side is not ZERO]
-    panels = [
-        Panel(x, [curve(label, line.values(side)) for label, side in shown], marks(shown[0][1], labelled=only_gap))
-    ]
+    sides = [curve(label, line.values(side)) for label, side in shown]
+    panels = [Panel(x, sides, marks(shown[0][1]), remark * only_gap)]
     if not only_gap and any(line.gaps):
         label = "the smallest gap" if len(written) > 2 else "right − left" if claim.op[0] == "<" else "left − right"
-        panels.append(Panel(x, [curve(label, line.gaps)], marks(line.gap, labelled=True)))
+        panels.append(Panel(x, [curve(label, line.gaps)], marks(line.gap), remark))
     held = [
         f"{as_text((variable(name),))}\xa0=\xa0{numeral(value)}" for name, value in line.point.items() if name != line.x
     ]

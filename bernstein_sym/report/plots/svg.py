@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-WIDTH, LEFT, RIGHT, PLOT_HEIGHT, BOTTOM, ROW = 360, 46, 14, 180, 40, 19
+WIDTH, LEFT, RIGHT, PLOT_HEIGHT, BOTTOM, ROW = 370, 54, 20, 180, 40, 19
 COLOURS = ("#0b62a8", "#c2500a", "#1d7a4c", "#8a3fa0", "#5b6470")
 DASHES = ("", "7 4", "2 3", "9 3 2 3", "14 4")  # so that the curves differ in print too
 INK, MUTED, GRID, MARK = "#1c2430", "#566070", "#e6e9ee", "#b3261e"
-MAX_LABEL = 42
+MAX_LABEL, MAX_CAPTION = 42, 52
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 Point = tuple[float, float]
 
@@ -28,7 +29,8 @@ class Curve:
 class Panel:
     across: str
     curves: Sequence[Curve]
-    marks: Sequence[tuple[str, Point]] = ()
+    marks: Sequence[Point] = ()
+    remark: str = ""  # what the marks are
     log: str = ""  # "x", "y" or "xy"
 
 
@@ -41,13 +43,15 @@ class Figure:
 
     @property
     def svg(self) -> str:
-        return drawn(self.panels, self.caption, with_caption=True)
+        return drawn(self.panels, self.caption, with_caption=0 < len(self.caption) <= MAX_CAPTION * len(self.panels))
 
     def __repr__(self) -> str:
         return f"<plot: {self.caption}>"
 
-    def _repr_svg_(self) -> str:
-        return self.svg
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Jupyter hides bare SVG in a notebook that it has not run itself, but shows it as the source of an image."""
+        source = f"data:image/svg+xml;base64,{b64encode(self.svg.encode()).decode()}"
+        return {"image/svg+xml": self.svg, "text/html": f'<img src="{source}" alt="{escape(self.caption)}">'}
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ def _curve(curve: Curve, place: int, across: _Axis, up: _Axis) -> Iterator[str]:
 
 
 def _panel(panel: Panel, top: float) -> Iterator[str]:
-    points = [point for curve in panel.curves for point in curve.points] + [point for _, point in panel.marks]
+    points = [point for curve in panel.curves for point in curve.points] + [*panel.marks]
     bottom, right = top + PLOT_HEIGHT, WIDTH - RIGHT
     across = _Axis.over([x for x, _ in points], LEFT, right, log="x" in panel.log, margin=0)
     up = _Axis.over([y for _, y in points], bottom, top, log="y" in panel.log, margin=0.06)
@@ -124,18 +128,20 @@ def _panel(panel: Panel, top: float) -> Iterator[str]:
         yield from _curve(curve, place, across, up)
         yield f'<path d="M{LEFT} {12 + ROW * place}h24" {_stroke(place)}/>'
         yield _text(LEFT + 31, 16 + ROW * place, label, INK)
-    for label, (at, value) in panel.marks:
-        x, y = across.place(at), up.place(value)
-        share = (x - LEFT) / (right - LEFT)
-        anchor = "start" if share < 0.3 else "end" if share > 0.7 else "middle"
-        yield f'<circle class="mark" cx="{x:.1f}" cy="{y:.1f}" r="4.5" fill="{MARK}" stroke="#fff" stroke-width="1.5"/>'
-        halo = ' stroke="#fff" stroke-width="4" stroke-linejoin="round" paint-order="stroke"'
-        yield _text(x, y - 11 if y > top + 24 else y + 20, label, MARK, anchor, halo) if label else ""
+    for x, y in panel.marks:
+        yield _dot(across.place(x), up.place(y))
+    if panel.remark:
+        yield _dot(LEFT + 12, 12 + ROW * len(panel.curves))
+        yield _text(LEFT + 31, 16 + ROW * len(panel.curves), panel.remark, MARK)
+
+
+def _dot(x: float, y: float) -> str:
+    return f'<circle class="mark" cx="{x:.1f}" cy="{y:.1f}" r="4.5" fill="{MARK}" stroke="#fff" stroke-width="1.5"/>'
 
 
 def drawn(panels: Sequence[Panel], caption: str, *, with_caption: bool = False) -> str:
     """The panels side by side."""
-    top = 10 + ROW * max(len(panel.curves) for panel in panels)
+    top = 10 + ROW * max(len(panel.curves) + bool(panel.remark) for panel in panels)
     width, height = WIDTH * len(panels), top + PLOT_HEIGHT + BOTTOM + 22 * with_caption
     body = [
         f'<g transform="translate({WIDTH * n})">{"".join(_panel(panel, top))}</g>' for n, panel in enumerate(panels)
