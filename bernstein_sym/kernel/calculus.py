@@ -81,9 +81,7 @@ def differentiable(derivative: Term) -> Sequent:
     """If f is defined and smooth at a point, then its derivative exists there."""
     x, body, point = _parts(derivative, "Derivative")
     needed = (*conditions(body), *regularity(body, x.variables, True))
-    # Where a domain is closed, as binomial's is, being defined nearby takes the strict inequality.
-    strict = [relation(c.args[0], c.op[0], c.args[1]) for c in needed if c.op in ("<=", ">=") and x.name in c.variables]
-    return [_at(formula, x, point) for formula in (*needed, *strict)], apply("exists", derivative)
+    return [_at(formula, x, point) for formula in needed], apply("exists", derivative)
 
 
 @rule

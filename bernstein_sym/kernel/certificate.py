@@ -11,21 +11,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
 
 from . import algebra, calculus, enclose, laws, logic  # noqa: F401  (they register their rules)
-from .errors import TooLarge, require
+from .errors import InvalidCertificate, TooLarge, require
 from .facts import RULES, Fact
 from .probability import binding, moments, sums  # noqa: F401
 from .probability import laws as probability_laws  # noqa: F401
 from .statement import Statement, Theorem, Verdict, conclude
-from .terms import Term
+from .terms import Term, subterms
 
 VERSION = 1
 MAX_ENTRIES = 1_000_000
 _FRACTION = re.compile(r"-?[0-9]{1,60000}(/[1-9][0-9]{0,60000})?")
+_DECIMAL = re.compile(r"-?(?:[0-9]{0,10000}\.)?[0-9]{1,10000}(?:e[-+]?[0-9]{1,5})?")
 
 
 def premises(fact: Fact) -> Iterator[Fact]:
@@ -69,8 +72,25 @@ def dump(theorem: Theorem) -> dict[str, Any]:
 
 
 def _typed(item: Any, kind: type) -> Any:
-    require(type(item) is kind, f"the proof has a {type(item).__name__} where a {kind.__name__} belongs")
+    if type(item) is not kind:
+        raise InvalidCertificate(f"the proof has a {type(item).__name__} where a {kind.__name__} belongs")
     return item
+
+
+@lru_cache(maxsize=1 << 15)
+def _derived(rule: str, *arguments: Any) -> Fact:
+    """Certificates share their lemmas' steps, and each is run once."""
+    return RULES[rule](*arguments)
+
+
+def _as_it_is(value: Term) -> Term:
+    """A witness is shown to people, so it may not look like another number than it is."""
+    for part in subterms(value):
+        require(part.op != "named", "a witness uses a definition")
+        if part.op == "number" and part.name:
+            is_spelt = _DECIMAL.fullmatch(part.name) and fmpq(*Decimal(part.name).as_integer_ratio()) == part.value
+            require(is_spelt, "a witness has a number that is spelt as another")
+    return value
 
 
 def load(statement: Statement, verdict: str, proof: Any) -> Theorem:
@@ -79,11 +99,12 @@ def load(statement: Statement, verdict: str, proof: Any) -> Theorem:
 
     def fetch(item: Any, kind: str) -> Any:
         """Read a value by the annotation of the rule's parameter."""
-        if kind.startswith("Sequence["):
-            return tuple(fetch(member, kind[9:-1]) for member in _typed(item, list))
         if kind in tables:
-            require(0 <= _typed(item, int) < len(tables[kind]), f"the proof refers to a {kind} that it lacks")
+            if type(item) is not int or not 0 <= item < len(tables[kind]):
+                raise InvalidCertificate(f"the proof refers to a {kind} that it lacks")
             return tables[kind][item]
+        if kind.startswith("Sequence["):
+            return tuple([fetch(member, kind[9:-1]) for member in _typed(item, list)])
         return _typed(item, {"int": int, "str": str}[kind])
 
     def entries(name: str, least: int) -> Sequence[list[Any]]:
@@ -106,8 +127,8 @@ def load(statement: Statement, verdict: str, proof: Any) -> Theorem:
         kinds = [kind for parameter, kind in RULES[name].__annotations__.items() if parameter != "return"]
         require(len(arguments) == len(kinds), f"the rule {name} takes {len(kinds)} arguments")
         try:
-            tables["Fact"].append(RULES[name](*map(fetch, arguments, kinds)))
+            tables["Fact"].append(_derived(name, *map(fetch, arguments, kinds)))
         except RecursionError:
             raise TooLarge("the proof nests too deeply") from None
-    witness = {name: fetch(value, "Term") for name, value in _typed(proof.get("witness"), dict).items()}
+    witness = {name: _as_it_is(fetch(value, "Term")) for name, value in _typed(proof.get("witness"), dict).items()}
     return conclude(statement, Verdict(verdict), fetch(proof.get("roots"), "Sequence[Fact]"), witness)

@@ -46,8 +46,10 @@ def conditions(term: Term) -> tuple[Term, ...]:
     """Formulas that are all true exactly where every subterm has a real value; inner ones come first."""
     op, args = term.op, term.args
     own: Sequence[Term] = ()
-    if op in ("always", "exists", "tends"):
+    if op == "always":
         return ()
+    if op == "exists":
+        return tuple(formula for formula in conditions(args[0]) if formula is not term)
     if op in BINDERS and op in language.OPERATORS:
         return distinct([language.domain(term, conditions)])
     if op in BINDERS:
@@ -78,14 +80,17 @@ def _power_regularity(base: Term, exponent: Term, smooth: bool) -> Sequence[Term
 def regularity(term: Term, names: frozenset[str], smooth: bool) -> tuple[Term, ...]:
     """Formulas that make a term continuous at a point, jointly in the named variables.
 
-    With `smooth` they make it infinitely differentiable there, and then also hold nearby.
+    With `smooth` they make it infinitely differentiable there, and then also hold nearby; and if it is defined
+    there, it is defined nearby.
     """
     op, args = term.op, term.args
     own: Sequence[Term] = ()
     if term.variables.isdisjoint(names):
         return ()
     if op in ABBREVIATIONS:
-        return regularity(meaning(term), names, smooth)
+        # Where a domain is closed, as binomial's is, being defined nearby takes the strict inequality.
+        edges = [c for c in ABBREVIATIONS[op].domain(*args) if smooth and c.op in ("<=", ">=") and c.variables & names]
+        return distinct([regularity(meaning(term), names, smooth), [Term(c.op[0], c.args) for c in edges]])
     if op == "Derivative":
         x, body, point = args
         inner = regularity(body, names | x.variables, True)

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from .domain import distinct, nonzero, regularity
 from .errors import InvalidCertificate
-from .functions import ABBREVIATIONS, MAX_EXPANDED_POWER, MAX_EXPANDED_ROOT, PRIMITIVES, log, meaning
+from .functions import ABBREVIATIONS, MAX_EXPANDED_POWER, MAX_EXPANDED_ROOT, PRIMITIVES, log, meaning, rational
 from .ratio import Ratio, add_ratios, multiply_ratios
 from .terms import Term, relation, substitute
 
@@ -58,7 +58,9 @@ def _normalise(term: Term) -> Ratio:
 def _power(base: Ratio, exponent: Ratio) -> Ratio:
     value = exponent.constant
     if value is None or abs(value.p) > MAX_EXPANDED_POWER or value.q > MAX_EXPANDED_ROOT:
-        return Ratio.of_atom(base.term**exponent.term)
+        # Signs and domains go by `rational`, so whatever it can work out, such as 1**3000, is a number here too.
+        power = base.term**exponent.term
+        return Ratio.of_atom(power) if (exact := rational(power)) is None else Ratio.of_number(exact)
     root = base if value.q == 1 else Ratio.of_atom(base.term ** fmpq(1, value.q))
     return root ** int(value.p)
 
