@@ -12,6 +12,7 @@ from .definitions import NO_DEFINITIONS, Definitions
 from .errors import ReadError
 from .latex_chains import Link, links_of
 from .latex_layout import lay_out
+from .latex_numerals import TRAILING
 from .latex_parser import LatexParser, Notation
 from .latex_rows import Role
 from .latex_symbols import LINKS
@@ -129,7 +130,11 @@ def _tokens(text: str) -> list[Token]:
         if body.startswith(opening) and body[len(opening) :].endswith(closing):
             body, start = body[len(opening) : -len(closing)], start + len(opening)
             break
-    return lay_out(raw_tokens(body, start), text)
+    tokens = lay_out(raw_tokens(body, start), text)
+    for token in tokens:
+        if token.kind == "number" and token.typed.endswith(TRAILING):
+            raise ReadError("a decimal that ends in dots is no exact number: state bounds on it", text, token.at)
+    return tokens
 
 
 def _unpunctuated(tokens: list[Token]) -> list[Token]:

@@ -145,7 +145,7 @@ class _Layout:
         if text in symbols.SIZES or text == r"\right":
             return self._delimiter({"l": "lbar", "r": "rbar"}.get(text[-1], "|"))
         if text in symbols.MARKS:
-            return self._marked(symbols.MARKS[text], text, at)
+            return self._marked(symbols.MARKS[text], text, at, bool(before) and before[-1].kind in LINKS)
         if text in symbols.WORDS or text in symbols.TEXTS:
             self._accept("*")
             return self._words(text, self._raw_argument(), at)
@@ -173,7 +173,10 @@ class _Layout:
             return [Token("label", joined(self._raw_argument()), at)]
         if text in symbols.REFERENCES:
             return [self._token("text", f"({joined(self._raw_argument())})", at)]
-        if text == r"\num":
+        if text in (r"\eqno", r"\leqno"):
+            self._rest_of_group()
+            return []
+        if text in (r"\num", r"\numprint"):
             return [self._num(at)]
         if text == r"\not":
             return [self._token("!=" if joined(self._raw_argument()) == "=" else "other", text, at)]
@@ -257,15 +260,17 @@ class _Layout:
             self._next(out)
         return [token._replace(kind=bar) if token.kind == "|" else token for token in out]
 
-    def _marked(self, mark: str, command: str, at: int) -> list[Token]:
+    def _marked(self, mark: str, command: str, at: int, follows_relation: bool) -> list[Token]:
         opening, *inside, _ = self._argument(at)
         first = inside[0] if inside else opening
         if mark == "bb" and len(inside) == 1 and first.typed in ("Z", "R"):
             return [Token("set", {"Z": "ℤ", "R": "ℝ"}[first.typed], at, opening.space)]
         if first.kind == "number" and len(inside) == 1 and first.typed == "1" and mark in ("bf", "bb"):
             return [Token("large", r"\mathbf{1}", at, opening.space)]
-        if mark == "bf" and inside and first.typed != "0" and not any(t.kind in ("name", "word") for t in inside):
-            return _group([opening, *inside, _])  # a result in bold type
+        # A result is set in bold or underlined, but an underlined exponent is a falling power.
+        is_result = mark == "bf" or (mark == "underline" and follows_relation)
+        if is_result and inside and first.typed != "0" and not any(t.kind in ("name", "word") for t in inside):
+            return _group([opening, *inside, _])
         if mark == "bb" and len(inside) == 1 and first.typed in ("E_", "P"):
             return [Token("large", rf"\mathbb{{{first.typed[0]}}}", at, opening.space)]
         if _is_name(inside):

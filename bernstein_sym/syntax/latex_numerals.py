@@ -10,6 +10,7 @@ from .latex_symbols import DOTS, MARKS
 from .latex_tokens import Raw
 
 TRAILING = "…"  # ends the spelling of a decimal that was cut off with dots
+PERCENT = "%"  # and this, before any dots, that of one that was printed as a percentage
 
 _SHAPES = {r"\,": "‹", r"\!": "›", r"\times": "×", r"\cdot": "×", "·": "×", r"\%": "‰", "−": "-"}
 _SHAPES |= dict.fromkeys(DOTS, TRAILING)
@@ -51,4 +52,4 @@ def numeral_at(shape: str, start: int, in_list: bool) -> tuple[str, str, int]:
         spelling = f"{Decimal(spelling + 'e-2'):f}"
     elif match["percent"] or match["power"] or match["digit"]:
         spelling += f"e{power - 2 * bool(match['percent'])}"
-    return "number", spelling + TRAILING * bool(match["dots"]), end
+    return "number", spelling + PERCENT * bool(match["percent"]) + TRAILING * bool(match["dots"]), end

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..kernel.probability.language import Range, implies
 from ..kernel.terms import Term, apply
+from .latex_layout import units
 from .latex_symbols import CALLS, CLOSING, OPENING
 from .parser import FORMS, Token
 
@@ -47,7 +48,7 @@ def _limit(parser: LatexParser) -> Term:
         parser.rewrite(end - 4, end, [])
         point = [parser.value()]
     parser.expect("}")
-    return Term("Limit", (x, parser.operand(), *point), side)
+    return Term("Limit", (x, parser.operand(x), *point), side)
 
 
 def read_derivative(parser: LatexParser) -> Term:
@@ -75,7 +76,12 @@ def _over_range(op: str) -> Callable[[LatexParser], Term]:
         parser.expect("==", wanted)
         low = parser.value()
         parser.expect("}")
-        return _range(parser, index, low, parser.script("^", wanted)).bind(op, parser.operand())
+        span = _range(parser, index, low, parser.script("^", wanted))
+        start, body = parser.index, parser.operand(index)
+        heads = [unit[0].typed for unit in units(parser.tokens[start : parser.index])]
+        if op == "Product" and body.op in ("mul", "div") and r"\prod" in heads:
+            raise parser.error("the second product may stand inside the first or beside it: add brackets", start)
+        return span.bind(op, body)
 
     return read
 
@@ -90,7 +96,7 @@ def read_maximum(parser: LatexParser) -> Term:
     parser.expect("<=", r"a range such as `1 \le i \le n`")
     high = parser.value()
     parser.expect("}")
-    return _range(parser, index, low, high).bind("MaxOver", parser.operand())
+    return _range(parser, index, low, high).bind("MaxOver", parser.operand(index))
 
 
 def _range(parser: LatexParser, index: Term, low: Term, high: Term) -> Range:
@@ -121,6 +127,8 @@ def read_form(parser: LatexParser, name: str) -> Term:
     if parser.kind not in ("(", "["):
         raise parser.unexpected(f"the argument of {name}, in brackets")
     tokens, end = parser.tokens, parser.closing(parser.index)
+    if name == "E" and parser.kind == "(" and tokens[end + 1].kind == "^":
+        raise parser.error("this may be the mean of a power or the power of a mean: write square brackets", end + 1)
     level, at = [], parser.index + 1
     while at < end:
         level.append(at)

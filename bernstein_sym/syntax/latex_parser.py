@@ -7,12 +7,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..kernel.probability.language import Measure
-from ..kernel.terms import FALSE, ONE, PI, TRUE, UNARY_FUNCTIONS, Term, apply, product, variable
+from ..kernel.terms import FALSE, ONE, PI, TRUE, UNARY_FUNCTIONS, ZERO, Term, apply, product, variable
 from .definitions import BUILT_IN, EULER, Definition
 from .errors import ReadError
-from .latex_numerals import TRAILING
+from .latex_numerals import PERCENT, TRAILING
 from .latex_operators import OPERATORS, read_derivative, read_form, read_maximum
-from .latex_symbols import CALLS, CLOSING, LINKS, OPENING, THIN
+from .latex_symbols import CALLS, CLOSING, GAP, LINKS, OPENING, THIN
 from .names import ACCENTS, GREEK, LATEX_FUNCTIONS
 from .parser import BRACKETS, FORMS, FUNCTIONS, Parser, Token
 from .probability import Abbreviation
@@ -21,6 +21,7 @@ _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _BARE_WORDS = re.compile(
     rf"log|ln|exp|sin|cos|tan|min|max|sqrt|(?:pi|{'|'.join(name for name in GREEK if len(name) > 3)})$"
 )
+_SHORT = {"epsilon": "eps", "lambda": "lam"}
 _LOGS = ("log", "ln")
 # Every name that is applied to what follows it.
 APPLIED = {*LATEX_FUNCTIONS, *UNARY_FUNCTIONS, *BUILT_IN, "Gamma", "abs"} - {"gamma"}
@@ -42,7 +43,10 @@ class Notation:
     def spellings(self, stem: str, marks: list[str], indices: list[str]) -> Iterator[str]:
         """How an annotation may spell a name; the first is ours."""
         plain = stem.removeprefix("var")
-        for letter in (stem, plain) if plain not in self.letters and len(plain) > 1 else (stem,):
+        letters = [stem, plain] if plain not in self.letters and len(plain) > 1 else [stem]
+        if plain in _SHORT and (letters[1:] or f"var{stem}" not in self.letters) and letters[-1] == plain:
+            letters.append(_SHORT[plain])
+        for letter in letters:
             yield "_".join((letter, *marks, *indices))
             for head in ("_".join((*marks, letter)), "".join((letter, *marks)), "".join((*marks, letter))):
                 yield "_".join((head, *indices))
@@ -56,6 +60,7 @@ class LatexParser(Parser):
     def __init__(self, tokens: list[Token], notation: Notation, text: str = "") -> None:
         self.notation = notation
         self.cut_off = False  # whether a decimal ends in dots
+        self.cut_short: list[str] = []  # the variables of large operators that end within the current sum
         for token in tokens:
             if token.kind == "refused":
                 raise ReadError(token.typed, text, token.at)
@@ -95,6 +100,8 @@ class LatexParser(Parser):
 
     def _juxtapose(self, starts: list[int]) -> None:
         token, before = self.tokens[self.index], self._before()
+        if token.space >= GAP:
+            raise self.error(r"this gap may part two formulas: write a comma, or `\cdot` for a product")
         if token.kind == "number" and before.kind == "number":
             raise self.error(r"two numerals stand side by side: write `\cdot` for a product")
         if token.kind == "number" and before.kind == "name" and self._ahead(2)[1] != "^":
@@ -102,7 +109,7 @@ class LatexParser(Parser):
         if before.kind == "number" and self._ahead(7) == ["frac", "{", "number", "}", "{", "number", "}"]:
             raise self.error(r"this may be a product or a mixed number: write `\cdot` or `+`")
         rest = self.tokens[self.index : self.index + 3]
-        is_gloss = self._ahead(4) == ["(", "number", ")", "end"] and (token.space > THIN or "e-2" in rest[1].typed)
+        is_gloss = self._ahead(4) == ["(", "number", ")", "end"] and (token.space > THIN or PERCENT in rest[1].typed)
         if is_gloss:
             raise self.error(r"this bracket may be a factor or a remark: write `\cdot` for a product")
         is_scientific = token.typed in ("e", "E_") and self._ahead(3)[1:] in (["-", "number"], ["+", "number"])
@@ -116,6 +123,9 @@ class LatexParser(Parser):
         if self.kind == "-" or self.kind == "+":
             return self._signed(self._power)
         start, base = self.index, self._atom()
+        if self._ahead(4) == ["_", "{", "+", "}"] and self.tokens[start].kind in ("(", "["):
+            self.rewrite(self.index, self.index + 4, [])
+            base = apply("Max", self._as_value(base, start), ZERO)
         if self.kind != "^" and self.kind != "!":
             return base
         first = self.tokens[start]
@@ -148,7 +158,7 @@ class LatexParser(Parser):
             if "e" in self.tokens[start].typed and self._before().kind == "/":
                 raise self.error("it is unclear how much of this number divides: add brackets")
             self.cut_off |= self.tokens[start].typed.endswith(TRAILING)
-            return self._numeral(self.take().removesuffix(TRAILING))
+            return self._numeral(self.take().rstrip(PERCENT + TRAILING))
         if kind == "frac" or kind == "binom":
             return self._fraction()
         if self.accept("sqrt"):
@@ -251,7 +261,7 @@ class LatexParser(Parser):
                 continue
             else:
                 break
-        if not marks and not indices and not stem.startswith("var"):
+        if not marks and not indices and not stem.startswith("var") and stem not in _SHORT:
             return stem
         marks.sort(key=lambda mark: (mark in ("star", "prime"), mark in ACCENTS))
         spellings = list(self.notation.spellings("E" if stem == "E_" else stem, marks, indices))
@@ -327,9 +337,10 @@ class LatexParser(Parser):
             if name == "log" and self.accept("_"):
                 base = self._argument()
             elif power is None and self.accept("^"):
-                power = self._argument()
-                if power.op != "number":
-                    raise self.error("this may be a power or an inverse function: add brackets", start)
+                is_bracketed, power = self._ahead(2)[1] == "(", self._argument()
+                if power.op != "number" or is_bracketed:
+                    other = "an iterate or a derivative" if is_bracketed else "an inverse function"
+                    raise self.error(f"this may be a power or {other}: add brackets", start)
         if self.kind == "mark":
             raise self.error(f"`{name}` with this mark is not read", start)
         if name == "log" and base is None and power is None and self.typed(self.index, self.index + 2) == r"\Gamma (":
@@ -403,9 +414,19 @@ class LatexParser(Parser):
         start = self.index
         return self._as_value(read(), start)
 
-    def operand(self) -> Term:
-        """What a large operator applies to: it reaches to the end of the product."""
-        return self.term_by(self._product)
+    def operand(self, x: Term) -> Term:
+        """What a large operator that binds x applies to: it reaches to the end of the product."""
+        body = self.term_by(self._product)
+        self.cut_short += [x.name] * (self.kind in ("+", "-"))
+        return body
+
+    def sum(self) -> Term:
+        start, outer, self.cut_short = self.index, self.cut_short, []
+        term = super().sum()
+        if name := next((name for name in self.cut_short if name in term.variables), None):
+            raise self.error(f"it is unclear how far the operator over {name} reaches: add brackets", start)
+        self.cut_short = outer
+        return term
 
     def script(self, sign: str, wanted: str) -> Term:
         self.expect(sign, wanted)

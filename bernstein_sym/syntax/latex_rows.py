@@ -24,7 +24,8 @@ _CONDITION = re.compile(
     r"(?: (?:all|any|every|each|that))?(?: real)?(?: |$)"
 )
 _QUALIFIER = re.compile(
-    r"(?:unless|otherwise|else|on|a\.s|a\.e|w\.p|w\.h\.p|almost|with (?:high )?probability|up to)\b"
+    r"(?:unless|otherwise|else|on|a\.s|a\.e|w\.p|w\.h\.p|almost|with (?:high )?probability|up to"
+    r"|as$|in the limit|asymptotically|eventually)\b"
 )
 _IMPLICATION = re.compile(
     r"(?:iff|if and only if|only if|implies|(?:which|this) implies|or|then|is equivalent to|vs\.?|versus)$"
@@ -98,6 +99,7 @@ def read_row(line: list[list[Token]], known: Collection[str], *, is_first: bool)
         _doubt_conditions(row)
         _find_bounds(row, known)
         _doubt_lists(row)
+        _doubt_shared_bounds(row)
     return row
 
 
@@ -272,6 +274,17 @@ def _doubt_lists(row: Row) -> None:
     for one, other in pairwise(row.of_role(Role.CLAIM, Role.WHERE, Role.REMARK)):
         if other.after != "word" and one.role is other.role and not (one.has_link and other.has_link):
             doubt_between(one, other, "whether this is one expression, a list or two statements")
+
+
+def _doubt_shared_bounds(row: Row) -> None:
+    """`0 < a, b < 1` may put both bounds on both letters."""
+    for one, other in pairwise(row.of_role(Role.CONDITION, Role.WHERE, Role.BOUND)):
+        kinds = [unit[0].kind for unit in (*one.units, *other.units)]
+        signs = [kind for kind in kinds if kind in LINKS]
+        if other.after == "comma" and len(signs) == 2 and {sign[0] for sign in signs} in ({"<"}, {">"}):
+            starts_with_number = "name" not in kinds[: kinds.index(signs[0])]
+            if starts_with_number and _bounded_letters(one.units) and other.units[0][0].kind == "name":
+                row.ambiguity = "it is unclear whether both bounds are put on both letters"
 
 
 def doubt_between(one: Piece, other: Piece, what: str) -> None:

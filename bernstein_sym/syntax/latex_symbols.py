@@ -22,12 +22,12 @@ KINDS = _spelt(
         ">=": r"\ge \geq \geqslant \geqq ≥ ⩾",
         "==": "=",
         "!=": r"\ne \neq ≠",
-        "≈": r"\approx \thickapprox \doteq ≈",
+        "≈": r"\approx \thickapprox \approxeq \simeq \doteq ≈ ≃",
         "defines": r"\coloneqq \coloneq \eqqcolon \triangleq \defeq ≔",
         "in": r"\in ∈",
-        "other": r"""\lesssim \gtrsim \asymp \sim \simeq \cong \propto \equiv \ll \gg \to \rightarrow \longrightarrow
+        "other": r"""\lesssim \gtrsim \asymp \sim \cong \propto \equiv \ll \gg \to \rightarrow \longrightarrow
             \mapsto \gets \leftarrow \notin \subset \subseteq \supset \supseteq \prec \preceq \succ \succeq \perp
-            \lessapprox \gtrapprox \approxeq \nleq \ngeq \nless \ngtr \leadsto \rightsquigarrow \uparrow \downarrow
+            \lessapprox \gtrapprox \nleq \ngeq \nless \ngtr \leadsto \rightsquigarrow \uparrow \downarrow
             → ∼ ≲ ≳ ≡ ≪ ≫""",
         "implies": r"""\Rightarrow \Longrightarrow \implies \iff \Leftrightarrow \Longleftrightarrow \Leftarrow
             \Longleftarrow \impliedby \leftrightarrow \longleftrightarrow \nRightarrow \vdash \models ⇒ ⟹ ⇔ ⟺""",
@@ -79,7 +79,7 @@ THIN, GAP = 3, 10
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")} | {r"\middle"}
 INVISIBLE = set(
     _each(r"""\displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \allowbreak
-    \MoveEqLeft
+    \MoveEqLeft \IEEEnonumber \IEEEyesnumber
     \displaybreak \nobreak \qedhere \qed \square \blacksquare \Box \checkmark \mathstrut \strut \relax \protect \xspace
     \small \footnotesize \scriptsize \tiny \large \Large \normalsize \bf \boldmath \negthinspace \hline \/ \-""")
 ) | {"\u200b", "\ufeff"}
@@ -100,7 +100,8 @@ MARKS = {"\\" + name: name for name in ACCENTS} | {r"\widehat": "hat", r"\overli
 MARKS |= {r"\mathcal": "cal", r"\mathscr": "scr", r"\mathfrak": "frak", r"\mathbb": "bb", r"\mathbbm": "bb"}
 MARKS |= {r"\mathbf": "bf", r"\boldsymbol": "bf", r"\bm": "bf", r"\pmb": "bf", r"\mathds": "bb"}
 WORDS = set(_each(r"\operatorname \mathrm \mathsf \mathtt \mathit"))
-TEXTS = set(_each(r"\text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph \mbox \hbox"))
+TEXTS = set(_each(r"\text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph"))
+TEXTS |= {r"\mbox", r"\hbox", r"\fbox"}
 REFERENCES = set(_each(r"\ref \eqref \cref \Cref \autoref \cite"))
 DOTS = set(_each(r"\ldots \dots \cdots \dotsc \dotsb \dotso …"))
 

@@ -196,18 +196,27 @@ class Parser:
         return joined("and", links) if links else left
 
     def _membership(self, member: Term) -> Term:
+        is_real = TRUE if not member.args else apply("==", member, member)  # which keeps its domain
         if self.tokens[self.index].typed in ("Z", "ℤ", "R", "ℝ"):
-            return apply("integer", member) if self.take() in "Zℤ" else TRUE
+            return apply("integer", member) if self.take() in "Zℤ" else is_real
         if self.kind not in ("(", "["):
             raise self.unexpected("an interval such as (0, 1], Z or R")
         lower = "<" if self.take() == "(" else "<="
-        links = [] if self.infinity() == "-oo" else [apply(lower, self.value(), member)]
+        start = self._end_of_interval("-oo")
         self.expect(",")
-        end = None if self.infinity() == "oo" else self.value()
+        end = self._end_of_interval("oo")
         if self.kind not in (")", "]"):
             raise self.unexpected("`)` or `]`")
         upper = "<" if self.take() == ")" else "<="
-        return joined("and", links if end is None else [*links, apply(upper, member, end)])
+        links = [
+            apply(op, low, high) for low, op, high in ((start, lower, member), (member, upper, end)) if low and high
+        ]
+        return joined("and", links) if links else is_real
+
+    def _end_of_interval(self, unbounded: str) -> Term | None:
+        if (infinity := self.infinity()) not in ("", unbounded):
+            raise self.error(f"an interval cannot have {infinity} at this end", self.index - 1)
+        return None if infinity else self.value()
 
     def infinity(self) -> str:
         """Take `oo` or `-oo` if it is next."""
@@ -444,25 +453,26 @@ class Parser:
         """Formulas between commas or semicolons, where `a, b > 0` is said of both."""
         formulas: list[Term] = []
         while True:
-            start, item = self.index, self.expression()
+            separator, start, item = self.index - 1, self.index, self.expression()
             subjects = []
             while item.op == "variable" and self.accept(","):
                 subjects.append(item)
                 start, item = self.index, self.expression()
             self._as_formula(item, start)
-            if subjects:
-                formulas += self._said_of_each(subjects, item, start)
-            elif formulas and self.tokens[start - 1].kind == "," and shares_bounds(formulas[-1], item):
+            if formulas and self.tokens[separator].kind == "," and shares_bounds(formulas[-1], item):
                 names = f"{formulas[-1].args[1].name} and {item.args[0].name}"
                 problem = f"this may bound both {names} on both sides: write `;` here, or a chain for each of them"
-                raise self.error(problem, start - 1)
+                raise self.error(problem, separator)
+            if subjects:
+                formulas += self._said_of_each(subjects, item, start)
             formulas.append(item)
             if not (self.accept(",") or self.accept(";")) or self.kind == "end":
                 return Term("and", tuple(formulas))
             self.accept("and")
 
     def _said_of_each(self, subjects: list[Term], formula: Term, start: int) -> list[Term]:
-        if self.tokens[start].kind != "name" or self.tokens[start + 1].kind not in (*RELATIONS, "in"):
+        is_one = self.tokens[start].kind == "name" and self.tokens[start + 1].kind in (*RELATIONS, "in")
+        if not is_one or formula.op == "or":
             raise self.error("a list of variables needs one condition on them all, as in `a, b > 0`", start)
         return said_of_each(subjects, variable(plain_name(self.tokens[start].typed)), formula)
 

@@ -254,9 +254,9 @@ def _for_all(parser: Parser, *, negated: bool = False) -> Term:
     parser.expect(",", "a comma, and a variable or a range such as (i, 1, n)")
     span = _read_range(parser, guarded=True)
     x = span.i if span else parser.bound_variable()
-    if parser.accept(","):
-        body = apply("and", parser.formula(), body) if negated else implies(parser.formula(), body)
     body = apply("not", body) if negated else body
+    if parser.accept(","):
+        body = implies(parser.formula(), body)  # in this form it need be defined only where the condition holds
     parser.expect(")")
     return span.all(body) if span else apply("ForAll", x, body)
 

@@ -13,7 +13,7 @@ from .errors import COLLAPSED, INEXACT, ReadError
 from .parser import FORMULAS, Parser
 from .printer import typed_number
 from .probability import completed, with_declared
-from .text import assemble, read_formula, read_names, read_term, refuse_run_together
+from .text import assemble, read_formula, read_names, read_term, refuse_run_together, refuse_twin_letters
 
 
 def is_latex(text: str) -> bool:
@@ -47,6 +47,7 @@ def statement_of(
     """A claim with its givens. The assumptions of SymPy symbols are added to the givens and integers."""
     sources, whole = _several(given), _several(integers)
     names = read_names(name.name if isinstance(name, Term) else str(name) for name in whole)
+    refuse_twin_letters([text for text in (claim, *sources) if isinstance(text, str)])
     definitions = with_declared(definitions, sources)
     parsers: list[Parser] = []
     givens: list[Term] = []

@@ -7,7 +7,7 @@ from SymPy is believed: it is a term like any other, for the kernel to certify.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -184,7 +184,17 @@ def from_sympy(expression: Any) -> Term:
     """The SymPy expression or relation as a term, in the order in which SymPy prints it."""
     if isinstance(expression, bool) or expression is sympy.true or expression is sympy.false:
         raise ReadError(COLLAPSED.format(expression))
-    return _term(sympy.Integer(expression) if isinstance(expression, int) else expression)
+    expression = sympy.Integer(expression) if isinstance(expression, int) else expression
+    _refuse_namesakes([expression])
+    return _term(expression)
+
+
+def _refuse_namesakes(expressions: Iterable[Any]) -> None:
+    """Terms know a variable by its name alone, and a Dummy is apart from every other symbol of its name."""
+    symbols = {symbol for expression in expressions for symbol in expression.atoms(sympy.Symbol)}
+    for dummy in sorted((symbol for symbol in symbols if symbol.is_Dummy), key=str):
+        if sum(_symbol_name(symbol) == _symbol_name(dummy) for symbol in symbols) > 1:
+            raise ReadError(f"two different symbols are named {dummy.name}: give the Dummy another name")
 
 
 def _term(expr: Any) -> Term:
@@ -300,8 +310,9 @@ def _limit(body: Any, x: Any, point: Any, side: Any) -> Term:
     return Term("Limit", (_term(x), _term(body), _term(point)), str(side))
 
 
-def with_assumptions(statement: Statement, expressions: Iterable[Any]) -> Statement:
+def with_assumptions(statement: Statement, expressions: Sequence[Any]) -> Statement:
     """The statement with what the expressions' symbols assume among its givens and integers."""
+    _refuse_namesakes(expressions)
     symbols: dict[str, Any] = {}
     for expression in expressions:
         for symbol in sorted(expression.free_symbols, key=str):
@@ -325,6 +336,7 @@ def _plain(symbol: Any) -> bool:
 
 def _assumed(x: Term, symbol: Any) -> list[Term]:
     refused = [name for name in _UNSTATABLE if getattr(symbol, f"is_{name}")]
+    refused += ["complex"] if symbol.is_complex and not symbol.is_real else []
     if refused or symbol.is_real is False or (symbol.is_algebraic and not symbol.is_integer):
         raise ReadError(
             f"a claim cannot assume that {symbol} is {(*refused, 'of that kind')[0]}: make it real or integer"

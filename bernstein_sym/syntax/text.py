@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 
 from ..kernel.statement import Statement
-from ..kernel.terms import RELATIONS, Term, substitute, variable
+from ..kernel.terms import OVER_INDICES, RELATIONS, Term, substitute, subterms, variable
 from .definitions import EULER, NO_DEFINITIONS, Definition, Definitions
 from .errors import ReadError
 from .names import plain_name
@@ -15,6 +16,7 @@ from .probability import completed, with_declared
 __all__ = ["Definition", "ReadError", "read_definition", "read_formula", "read_statement", "read_term"]
 
 _e = variable("e")
+_BETWEEN_SUBSCRIPTS = re.compile("[_0-9]|plus|minus|over")  # LaTeX's x_{2i+1} is the name x_2iplus1
 
 
 def read_term(text: str, definitions: Definitions = NO_DEFINITIONS, *, variables: Collection[str] = ()) -> Term:
@@ -45,7 +47,8 @@ def read_definition(text: str, definitions: Definitions = NO_DEFINITIONS) -> Def
         parser.expect(")")
     parser.accept(":")
     parser.expect("==", "`=`")
-    parser.definitions = {key: value for key, value in definitions.items() if key not in parameters}
+    if any(parameter in definitions for parameter in parameters):
+        parser.definitions = {key: value for key, value in definitions.items() if key not in parameters}
     return Definition(name, tuple(parameters), with_euler(parser.whole(Parser.value), parameters))
 
 
@@ -57,6 +60,7 @@ def read_statement(
 ) -> Statement:
     """A claim with its givens, each of which may hold several relations."""
     texts = [given] if isinstance(given, str) else list(given)
+    refuse_twin_letters([claim, *texts])
     definitions = with_declared(definitions, texts)
     parsers = [Parser(text, definitions) for text in (claim, *texts)]
     formula, givens = parsers[0].whole(Parser.formula), [parser.whole(Parser.givens) for parser in parsers[1:]]
@@ -70,9 +74,25 @@ def assemble(claim: Term, givens: Iterable[Term], integers: str | Iterable[str])
     """Split the givens into single relations, and settle what the variable `e` means."""
     links = [link for given in givens for link in conjuncts(given)]
     names = read_names(integers)
+    _refuse_hidden_index(formula for formula in (claim, *links) if "_" in "".join(formula.variables))
     if declares_e(links, names):
         return Statement(claim, tuple(links), names)
     return Statement(with_euler(claim), tuple(map(with_euler, links)), names)
+
+
+def _refuse_hidden_index(formulas: Iterable[Term]) -> None:
+    """The name `x_i` is one number, so Sum(x_i, (i, 1, n)) would be n*x_i."""
+    for part in subterms(*formulas):
+        if part.op in (*OVER_INDICES, "Limit"):
+            index = part.args[0].name
+            for name in sorted(part.args[1].variables - {index}):
+                subscripts = _BETWEEN_SUBSCRIPTS.split(name.partition("_")[2])
+                if any(index == mark or (len(mark) == 2 and index in mark) for mark in subscripts):
+                    family = f"{name.partition('_')[0]}[{index}]"
+                    raise ReadError(
+                        f"{name} is one number, which does not change with {index}: rename it, "
+                        f"or declare sequence({family}) or random({family}) and use that"
+                    )
 
 
 def declares_e(givens: Iterable[Term], integers: Collection[str]) -> bool:
@@ -92,6 +112,14 @@ def read_names(names: str | Iterable[str]) -> tuple[str, ...]:
 
 def with_euler(term: Term, variables: Collection[str] = ()) -> Term:
     return substitute(term, {"e": EULER}) if "e" in term.variables and "e" not in variables else term
+
+
+def refuse_twin_letters(texts: Iterable[str]) -> None:
+    """Two shapes of a Greek letter have one name, so an author who uses both must be asked."""
+    typed = "".join(texts)
+    for one, other in ("εϵ", "φϕ", "θϑ"):
+        if one in typed and other in typed:
+            raise ReadError(f"{one} and {other} may be one variable or two: use one shape, or another letter")
 
 
 def refuse_run_together(parser: Parser, statement: Statement) -> None:

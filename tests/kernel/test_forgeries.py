@@ -1,0 +1,154 @@
+"""Ways in which a wrong verdict could once be had, from a forged proof or from a statement that is misread."""
+
+import pytest
+import sympy
+from semantics import F, T, x
+
+from bernstein_sym import BernsteinError, prove, replay
+from bernstein_sym.kernel import certificate
+from bernstein_sym.kernel.algebra import combine
+from bernstein_sym.kernel.calculus import continuous_limit, differentiable
+from bernstein_sym.kernel.domain import conditions
+from bernstein_sym.kernel.enclose import evaluate
+from bernstein_sym.kernel.errors import InvalidCertificate
+from bernstein_sym.kernel.functions import rational
+from bernstein_sym.kernel.logic import instantiate, tautology
+from bernstein_sym.kernel.normal import normal
+from bernstein_sym.kernel.statement import Statement, Verdict, conclude
+from bernstein_sym.kernel.terms import FALSE, ZERO, Term, number, relation, variable
+from bernstein_sym.syntax.latex_printer import to_latex
+from bernstein_sym.syntax.reading import formula_of, statement_of
+
+
+def test_zero_to_a_disguised_negative_power_has_no_sign():
+    power = T("0**(-(1**3000))")
+    with pytest.raises(InvalidCertificate):
+        both = [combine(relation(power, op, 0), power, []) for op in "<>"]
+        conclude(Statement(FALSE), Verdict.PROVED, [tautology(FALSE, both)])
+
+
+def test_a_disguised_negative_power_divides():
+    power = T("x**(-2*(-1)**3000)")
+    assert F("x != 0") in combine(relation(power, ">", 0), power, []).givens
+
+
+@pytest.mark.parametrize("text", ["1**3000", "0**3000", "(-1)**2049", "2**3000/2**2999", "(1/2)**(-2500)"])
+def test_the_normal_form_knows_each_rational_value(text):
+    assert normal(T(text)).constant == rational(T(text))
+
+
+def test_a_canonical_term_does_not_hide_a_rational_value():
+    assert normal(T("(x/x)**4001")).term is number(1)
+
+
+def test_an_undefined_parameter_is_not_hidden_by_a_derivative():
+    exists = instantiate(differentiable(T("Derivative(x + c, x, at=0)")), [variable("c")], [T("log(-1)")])
+    claim = relation(exists.claim.args[0], "==", 1)
+    with pytest.raises(InvalidCertificate):
+        conclude(Statement(claim), Verdict.PROVED, [exists, combine(claim, ZERO, [])])
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        differentiable(T("Derivative(x, x, at=1/0)")),
+        continuous_limit(T("Limit(sqrt(-x), x, 0, '+')"), [], []),
+        continuous_limit(T("Limit(log(-1), x, oo)"), [], []),
+    ],
+)
+def test_exists_and_tends_need_their_parts_defined(fact):
+    assert not fact.givens
+    with pytest.raises(InvalidCertificate):
+        conclude(Statement(fact.claim), Verdict.PROVED, [fact])
+
+
+def test_no_derivative_exists_at_the_edge_of_an_inner_domain():
+    assert F("0 > 0") in differentiable(T("Derivative(Derivative(binomial(y, x), y, at=3), x, at=0)")).givens
+
+
+@pytest.mark.parametrize("two", [number(2, "0.5"), number(2, "two"), Term("named", (number(2),), "e")])
+def test_a_witness_cannot_look_like_another_number(two):
+    theorem = conclude(Statement(F("1 < 0 or x != x")), Verdict.REFUTED, *refutation(two))
+    with pytest.raises(InvalidCertificate, match="witness"):
+        replay("1 < 0 or x != x", {"version": 1, "verdict": "refuted", "proof": certificate.dump(theorem)})
+
+
+def refutation(value):
+    (needed,) = Statement(F("1 < 0 or x != x")).obligations(Verdict.REFUTED, {x.name: value})
+    parts = [evaluate(F("1 > 0"), 9), combine(relation(value, "==", value), ZERO, [])]
+    return [tautology(needed, parts)], {x.name: value}
+
+
+def test_a_witness_may_be_a_decimal():
+    theorem = conclude(Statement(F("1 < 0 or x != x")), Verdict.REFUTED, *refutation(T("2.50e-3")))
+    assert (
+        replay("1 < 0 or x != x", {"version": 1, "verdict": "refuted", "proof": certificate.dump(theorem)}) == "refuted"
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("log(x) in R", [], "undefined"),
+        ("1/x in (-oo, oo)", [], "undefined"),
+        ("x > 0", ["log(x) in R"], "proved"),
+    ],
+)
+def test_being_real_means_being_defined(claim, given, verdict):
+    assert prove(claim, given=given).verdict == verdict
+
+
+def test_the_condition_of_exists_guards_its_body():
+    assert conditions(F("Exists(log(x) > a, x, x > 0)")) == (F("ForAll(x > 0, x, x > 0)"),)
+
+
+real, dummy = sympy.Symbol("x", real=True), sympy.Dummy("x")
+TWO_READINGS = [
+    ("Sum(x_i, (i, 1, n))**2 == n*Sum(x_i**2, (i, 1, n))", []),
+    (r"\left(\sum_{i=1}^n x_i\right)^2 = n \sum_{i=1}^n x_i^2", []),
+    (r"\max_{1 \le i \le n} x_{2i+1} = x_{2i+1}", []),
+    (r"\sum_{j=1}^n a_{ij} \ge 0", []),
+    (r"\lim_{n \to \infty} a_n/n = 0", []),
+    (r"\lim_{x \to \infty} \frac{1}{x} + \frac{1}{x^2} = 0", []),
+    (r"\prod_{i=1}^n i \cdot \prod_{j=1}^n j > 0", []),
+    (r"\mathbb{E}(X - 1)^2 = 0", ["random(X)", "E[X] == 1"]),
+    (r"\log^{(2)} x \ge 0", ["x > 1"]),
+    (r"0.999\ldots < 1", []),
+    (r"e^{-x} < 1/2 \text{ as } x \to \infty", []),
+    (r"ab > 0, \quad 0 < a, b < 1", []),
+    (r"ab > 0 \text{ where } 0 < a, b < 1", []),
+    ("a*b*c > 0", ["0 < a, b, c < 1"]),
+    ("a != 0", ["a, b > 0 or b < -1"]),
+    ("x**2 > y", [r"x^2 > 1 \quad y > 0"]),
+    ("x > 1", ["x in (oo - 1, 2)"]),
+    ("θ == ϑ", []),
+    (sympy.Eq(dummy, real), []),
+    (real > 0, [dummy > 0]),
+    (sympy.Eq(sympy.Integral(dummy * real, (dummy, 0, 1)), sympy.Rational(1, 3)), []),
+    (sympy.Symbol("z", complex=True) ** 2 >= 0, []),
+]
+
+
+@pytest.mark.parametrize(("claim", "given"), TWO_READINGS)
+def test_what_a_reader_would_understand_otherwise_is_refused(claim, given):
+    with pytest.raises(BernsteinError):
+        statement_of(claim, given)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("Sum(x_min*i + c_1, (i, 1, n)) >= 0", []),
+        (r"\sum_{i=1}^n x_i + c \ge 0", ["sequence(x[i])"]),
+        (r"\prod_{i=1}^n \prod_{j=1}^n ij > 0", []),
+        (r"ab > 0, \quad a > 0, b > 0", []),
+        (r"ab > 0, \quad 0 < a, 0 < b", []),
+    ],
+)
+def test_their_clear_neighbours_are_read(claim, given):
+    assert statement_of(claim, given).claim.op in (">", ">=")
+
+
+def test_a_limit_is_printed_so_that_its_end_shows():
+    formula = F("Limit(1/x, x, oo) + x - Sum(x, (x, 1, 2)) + 1 == 0")
+    assert formula_of(to_latex(formula)) is formula
