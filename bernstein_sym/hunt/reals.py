@@ -16,8 +16,8 @@ from ..kernel.terms import ZERO, Term, number
 from ..search.cloud import PRECISION
 from ..search.context import Context
 from ..search.effort import Deadline, OutOfTime
-from ..search.region import Axis, Point, Region, Setting
-from ..search.witnesses import Witnesses, digits_needed, seeming_verdict
+from ..search.refute.region import Axis, Point, Region, Setting
+from ..search.refute.witnesses import Witnesses, digits_needed, seeming_verdict
 from .drawing import TimeIsUp, draw_until
 from .oracle import Finding, examine
 

@@ -179,7 +179,7 @@ def sharpen(
 
 
 def _sharpen(statement: Statement, name: str, digits: int, timeout: float) -> Sharpened:
-    from ..search.sharpening import sharpest
+    from ..search.refute.sharpening import sharpest
 
     found = sharpest(statement, name, digits, timeout)
     proved, failed = (_result(trial.theorem) if trial else None for trial in (found.proved, found.failed))

@@ -71,7 +71,7 @@ def holds_where(result: Result) -> str:
 
 
 def _holds_where(result: Result) -> str:
-    from ..search import holding
+    from ..search.refute import holding
 
     return holding.holds_where(result.theorem(), HOLDING_SECONDS)
 

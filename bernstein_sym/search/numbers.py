@@ -2,33 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from flint import arb, fmpq
-
-from ..kernel.functions import HALF, exp, log
-from ..kernel.terms import PI, Term, number
 
 
 def exact(ball: arb) -> fmpq:
     """The midpoint of a ball."""
     mantissa, exponent = ball.mid().man_exp()
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
-
-
-def recognised(ball: arb) -> Iterator[Term]:
-    """Simple closed terms that may be the number in a narrow ball."""
-    for value, undo in (
-        (ball, lambda r: r),
-        (ball / arb.pi(), lambda r: r * PI),
-        (ball.log(), exp),
-        (ball.exp(), log),
-        (ball * ball, lambda r: r**HALF if ball > 0 else -(r**HALF)),
-    ):
-        if value.is_finite() and abs(value) < 10**6 and value.rad() < 1e-9:
-            guess = simplest_between(value.lower(), value.upper())
-            if guess.q < 1000:
-                yield undo(number(guess))
 
 
 def simplest_between(first: arb | fmpq, second: arb | fmpq) -> fmpq:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
@@ -15,7 +15,7 @@ from ..kernel.ratio import Ratio
 from ..kernel.terms import ONE, PI, ZERO, Term, number, product, subterms, total
 from .effort import attempt
 from .forms import binomial_in, coefficients, factorise, grouped, root_degree, top_of
-from .numbers import recognised
+from .recognition import closed_forms
 
 if TYPE_CHECKING:
     from .context import Context
@@ -92,7 +92,8 @@ def dips(context: Context, slope: Term, x: Term) -> Iterator[Term]:
             for _ in range(BISECTIONS):
                 middle = ((low + high) / 2).mid()
                 low, high = (middle, high) if enclosure(slope, {x: middle}) < 0 else (low, middle)
-            yield from (normal(point).term for point in recognised(low.union(high) * arb(1, 1e-11)))
+            span = low.union(high) * arb(1, 1e-11)
+            yield from (normal(point).term for point in islice(closed_forms(span.lower(), span.upper(), 0.55), 1))
 
 
 def special_points(context: Context, ratio: Ratio, x: Term) -> list[Term]:

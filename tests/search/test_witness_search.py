@@ -10,9 +10,9 @@ from bernstein_sym.kernel.balls import precision
 from bernstein_sym.results import point_text
 from bernstein_sym.search.context import Context
 from bernstein_sym.search.effort import Deadline
-from bernstein_sym.search.holding import holds_where
 from bernstein_sym.search.recognition import closed_forms
 from bernstein_sym.search.refute import example_of, find_witness, suggestion
+from bernstein_sym.search.refute.holding import holds_where
 from bernstein_sym.search.strategy import settle
 from bernstein_sym.search.values import Values
 from bernstein_sym.syntax.printer import to_text

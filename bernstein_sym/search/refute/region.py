@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
-from ..kernel.functions import rational
-from ..kernel.normal import normal
-from ..kernel.terms import (
+from ...kernel.functions import rational
+from ...kernel.normal import normal
+from ...kernel.terms import (
     ONE,
     RELATIONS,
     ZERO,
@@ -26,14 +26,14 @@ from ..kernel.terms import (
     transform,
     variable,
 )
-from .effort import attempt
-from .forms import linear_in
-from .numbers import exact
-from .solving import zeros
-from .values import Values
+from ..effort import attempt
+from ..forms import linear_in
+from ..numbers import exact
+from ..solving import zeros
+from ..values import Values
 
 if TYPE_CHECKING:
-    from .context import Context
+    from ..context import Context
 
 NO_STEP, TEN = arb(0), arb(10)
 MAX_IMPLIED_BOUNDS, MAX_LANDMARKS, MAX_SOLVED_SIZE = 4, 8, 40

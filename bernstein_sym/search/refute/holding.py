@@ -9,22 +9,22 @@ from itertools import groupby, islice, product
 
 from flint import arb
 
-from ..kernel.balls import precision
-from ..kernel.domain import conditions
-from ..kernel.functions import rational
-from ..kernel.probability.language import is_probabilistic
-from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import Term, number, relation
-from ..syntax.printer import to_text
-from .cloud import PRECISION
-from .context import Context
-from .effort import Deadline, OutOfTime
-from .evaluation import written
-from .numbers import exact
-from .recognition import closed_forms, is_moderate, rounded_towards
+from ...kernel.balls import precision
+from ...kernel.domain import conditions
+from ...kernel.functions import rational
+from ...kernel.probability.language import is_probabilistic
+from ...kernel.statement import Statement, Theorem, Verdict
+from ...kernel.terms import Term, number, relation
+from ...syntax.printer import to_text
+from ..cloud import PRECISION
+from ..context import Context
+from ..effort import Deadline, OutOfTime
+from ..evaluation import written
+from ..numbers import exact
+from ..recognition import closed_forms, is_moderate, rounded_towards
+from ..strategy import settle
+from ..values import Values
 from .region import Region
-from .strategy import settle
-from .values import Values
 from .witnesses import digits_needed, seeming_verdict
 
 BITS, HALVINGS, DENSITY = 768, 50, 3

@@ -9,17 +9,17 @@ from functools import lru_cache
 
 from flint import arb
 
-from ..kernel.balls import precision
-from ..kernel.domain import conditions
-from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, difference, substitute, transform, variable
-from .cloud import PRECISION
-from .context import Context
-from .effort import Deadline, OutOfTime, attempt
-from .learning import negated
+from ...kernel.balls import precision
+from ...kernel.domain import conditions
+from ...kernel.statement import Statement, Theorem, Verdict
+from ...kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, difference, substitute, transform, variable
+from ..cloud import PRECISION
+from ..context import Context
+from ..effort import Deadline, OutOfTime, attempt
+from ..learning import negated
+from ..values import YES, Values
 from .region import PLAIN_NUMBERS, Point, Setting, resolved
 from .scout import Scout
-from .values import YES, Values
 from .witnesses import confirmed, seeming_verdict
 
 # For a statement without variables, by thoroughness.

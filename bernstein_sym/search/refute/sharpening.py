@@ -9,21 +9,21 @@ from itertools import islice, pairwise
 
 from flint import arb, fmpq
 
-from ..kernel.balls import precision
-from ..kernel.errors import BernsteinError
-from ..kernel.probability.language import is_probabilistic
-from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import Term, number, substitute, unfold, variable
-from ..syntax.text import read_term
-from .cloud import PRECISION
-from .context import Context
-from .effort import Deadline, OutOfTime
-from .evaluation import written
-from .numbers import exact, simplest_between
-from .recognition import closed_forms, decade, is_moderate, rounded_towards, scientific
-from .refute import find_witness, find_witness_near
-from .strategy import settle
-from .values import NO, Values
+from ...kernel.balls import precision
+from ...kernel.errors import BernsteinError
+from ...kernel.probability.language import is_probabilistic
+from ...kernel.statement import Statement, Theorem, Verdict
+from ...kernel.terms import Term, number, substitute, unfold, variable
+from ...syntax.text import read_term
+from ..cloud import PRECISION
+from ..context import Context
+from ..effort import Deadline, OutOfTime
+from ..evaluation import written
+from ..numbers import exact, simplest_between
+from ..recognition import closed_forms, decade, is_moderate, rounded_towards, scientific
+from ..strategy import settle
+from ..values import NO, Values
+from . import find_witness, find_witness_near
 from .witnesses import seeming_verdict
 
 MAX_DIGITS = 30

@@ -11,25 +11,26 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ..kernel.balls import precision
-from ..kernel.domain import conditions
-from ..kernel.normal import derivative, normal
-from ..kernel.statement import Statement, Theorem, Verdict
-from ..kernel.terms import RELATIONS, ZERO, Term, difference, relation, substitute, subterms, variable
-from ..results import point_text
-from .context import Context
-from .effort import QUICK, attempt
+from ...kernel.balls import precision
+from ...kernel.domain import conditions
+from ...kernel.normal import derivative, normal
+from ...kernel.statement import Statement, Theorem, Verdict
+from ...kernel.terms import RELATIONS, ZERO, Term, difference, relation, substitute, subterms, variable
+from ...results import point_text
+from ..context import Context
+from ..effort import QUICK, attempt
+from ..recognition import closed_forms, roundings
+from ..solving import zeros
+from ..values import NO, Values
 from .minima import Score, descended, narrowed
-from .recognition import closed_forms, roundings
 from .region import NO_STEP, Point, Region, Setting, is_exact, moved, turning_terms
-from .solving import zeros
-from .values import NO, Values
 from .witnesses import Witnesses, confirmed, digits_needed, seeming_verdict
 
 UNUSABLE: Score = (math.inf, 0.0)
 MAX_UNCONFIRMED, MAX_TURNS, MAX_AIMS = 6, 40, 5
 PLAIN_TRIES = 4  # for each variable, before a known but unsightly failure is taken up
 NEARLY_TIGHT = 1e-3
+SPARE_SECONDS = 0.1  # with less left, an undefined point is not put at risk for a refutation
 
 
 class Plan(NamedTuple):
@@ -130,6 +131,8 @@ class Scout:
         """Try a point. Its score is how far it is outside the givens, and then the margin of the aim."""
         self._left -= 1
         if self._left < 0:
+            raise _Finished
+        if self.found and self._context.deadline.remaining < SPARE_SECONDS:
             raise _Finished
         self._context.deadline.check()
         if not is_exact(point) or self._aim is not self._statement.goal:

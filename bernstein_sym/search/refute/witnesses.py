@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 
 from flint import arb, ctx
 
-from ..kernel.balls import precision
-from ..kernel.domain import conditions
-from ..kernel.functions import exp, rational
-from ..kernel.statement import Statement, Theorem, Verdict, conclude
-from ..kernel.terms import ONE, ZERO, Term, number, product, subterms, transform
-from .cloud import PRECISION
-from .context import Context
-from .effort import Deadline, attempt
-from .recognition import MAX_WRITTEN_OUT, decade, multiple, roundings, scientific
+from ...kernel.balls import precision
+from ...kernel.domain import conditions
+from ...kernel.functions import exp, rational
+from ...kernel.statement import Statement, Theorem, Verdict, conclude
+from ...kernel.terms import ONE, ZERO, Term, number, product, subterms, transform
+from ..cloud import PRECISION
+from ..context import Context
+from ..effort import Deadline, attempt
+from ..recognition import MAX_WRITTEN_OUT, decade, multiple, roundings, scientific
+from ..values import NO, YES, Values
 from .region import NO_STEP, PLAIN_NUMBERS, Point, Region, Setting, moved
-from .values import NO, YES, Values
 
 CONFIRMING_EFFORT, MAX_DIGITS = 12, 200
 ROUND_EXPONENTS = (1, 2, 3, 4, 6, 9, 12, 20, 30, 50, 100, 200, 500, 1000)
