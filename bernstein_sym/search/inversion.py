@@ -63,7 +63,8 @@ def _is_promising(polynomial: Ratio, atom: Term, a: Ratio, b: Ratio) -> bool:
             return False
         inner = [part for part in subterms(*functions) if part.op == "exp"]
         powers = [(c / a).constant for c, m in groups if m.atoms]
-        rest_is_plain = all(m.atoms or inner or not (c / a).term.variables for c, m in groups)
+        rests = [c / a for c, m in groups if not m.atoms]
+        rest_is_plain = not any(_is_curved(rest) if inner else rest.term.variables for rest in rests)
         return rest_is_plain and all(p is not None and abs(p.p) + p.q <= 8 for p in powers) and not a.term.variables
     if atom.op == "exp":
         sums = [factor for factor, _ in factorise(b / a)[1] if len(factor.top) > 1]

@@ -70,11 +70,13 @@ def absorb(context: Context, facts: list[Fact]) -> None:
                 del context.facts[term]
                 context.signs = Signs(context)  # what the fact itself showed must not make it look needless
                 context.reset()
-                if not attempt(_learn, context, fact, False):
+                if not attempt(_learn, context, fact, True):
                     context.facts[term] = fact
         after = (list(context.facts.values()), len(context.solved))
         if after == before or not (waiting or context.solved or not all(is_linear(normal(t)) for t in context.facts)):
             break
+    for fact in waiting:
+        attempt(_learn, context, fact, True)
     for formula in list(context.others):
         if formula.op == "or" and any(context.show(part, QUICK) for part in formula.args):
             del context.others[formula]
@@ -90,9 +92,11 @@ def _can_improve(context: Context, term: Term) -> bool:
     )
 
 
-def _learn(context: Context, fact: Fact, skip_implied: bool = True) -> bool:
+def _learn(context: Context, fact: Fact, insist: bool = False) -> bool:
+    """With `insist`, keep the fact even if it seems known, or if its side conditions must wait for more fuel."""
     claim = fact.claim
-    context.shown[claim] = fact
+    if fact.givens <= context.givens:
+        context.shown[claim] = fact
     if claim.op == "and":
         return all(_learn(context, part) for part in conjuncts(fact))
     if claim.op == "not" and (inner := negated(claim.args[0])) is not claim:
@@ -102,11 +106,11 @@ def _learn(context: Context, fact: Fact, skip_implied: bool = True) -> bool:
     elif claim.op not in RELATIONS:
         context.others[claim] = fact
     else:
-        _learn_relation(context, fact, skip_implied)
+        _learn_relation(context, fact, insist)
     return True
 
 
-def _learn_relation(context: Context, fact: Fact, skip_implied: bool) -> None:
+def _learn_relation(context: Context, fact: Fact, insist: bool) -> None:
     simplified = context.simplify(difference(fact.claim))
     ratio, value = simplified.ratio, shape_of(fact)
     if simplified.equation:
@@ -116,7 +120,7 @@ def _learn_relation(context: Context, fact: Fact, skip_implied: bool) -> None:
         sides = [context.stated(shape, ratio.term) for shape in (value, current)]
         context.contradiction = context.close(tautology(FALSE, sides))
         return
-    if not current.signs & ~value.signs and (skip_implied or not ratio.term.variables):
+    if not current.signs & ~value.signs and (not insist or not ratio.term.variables):
         return
     scale, polynomial = stripped(ratio, context.signs)
     if not polynomial.atoms:
@@ -128,7 +132,7 @@ def _learn_relation(context: Context, fact: Fact, skip_implied: bool) -> None:
     value = context.signs.both(value, context.signs.of(polynomial))
     term = polynomial.term
     new = context.claimed(relation(term, RELATION_OF[value.signs], 0), value)
-    if closed := attempt(context.close, new):  # else its side conditions wait until there is fuel for them
+    if closed := attempt(context.close, new) if insist else context.close(new):
         new = context.shown[new.claim] = closed
     if value.signs == NULL and _solve(context, new, fact.claim):
         return

@@ -32,7 +32,20 @@ from ..kernel.terms import (
     total,
     variable,
 )
-from .forms import UNIT, coefficients, constant, degree, factorise, is_zero, linear_in, primitive, product_of, replaced
+from .forms import (
+    UNIT,
+    bottom_of,
+    coefficients,
+    constant,
+    degree,
+    factorise,
+    is_zero,
+    linear_in,
+    primitive,
+    product_of,
+    replaced,
+    top_of,
+)
 
 if TYPE_CHECKING:
     from .context import Context
@@ -175,6 +188,8 @@ class Signs:
 
     def _of_product(self, ratio: Ratio, done: frozenset[Term]) -> Shape:
         if not ratio.term.variables and (shape := closed_sign(ratio.term)).signs != ANY_SIGN:
+            return shape
+        if (shape := evident(ratio.term)).strict:  # the factors of exp(x)**3 + 1 are less plainly positive than it is
             return shape
         content, factors = factorise(ratio)
         if content == 1 and len(factors) == 1 and factors[0][1] == 1:
@@ -346,8 +361,9 @@ def stripped(ratio: Ratio, signs: Signs) -> tuple[Shape, Ratio]:
 
     A divisor of unknown sign q is turned into the factor q by way of 1/q**2, which needs q != 0.
     """
-    content, factors = factorise(ratio)
-    shapes, rest = [], []
+    bottom = signs.of(bottom_of(ratio))
+    content, factors = factorise(top_of(ratio) if bottom.strict else ratio)
+    shapes, rest = [bottom.power(-1)] if bottom.strict and bottom.expression is not ONE else [], []
     for factor, power in factors:
         shape = signs.of(factor)
         if shape.power(power).strict:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..kernel.facts import Fact
 from ..kernel.logic import cases, tautology
+from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import NULL, RELATIONS, relation
+from ..kernel.terms import NULL, RELATIONS, relation, substitute
 from . import (
     chains,
     changes,
@@ -25,6 +26,7 @@ from .effort import FULL, QUICK, SETBACKS, attempt
 from .enclosures import boxes, tails
 from .forms import Factors, constant, factorise
 from .goal import Attempt, Goal, Method
+from .learning import is_affine
 from .signs import Shape, evident, shape_of, times
 
 if TYPE_CHECKING:
@@ -152,10 +154,24 @@ def _vanishing(goal: Goal, factors: Factors, shapes: list[Shape]) -> Shape | Non
     return None
 
 
+def _tight_at_an_end(goal: Goal) -> bool:
+    """Whether the goal is zero at an end such as pi/2, which belongs to the range but cannot be sampled."""
+    context = goal.context
+    if len(goal.variables) != 1 or not all(
+        is_affine(normal(term)) and len(term.variables) == 1 for term in context.facts
+    ):
+        return False
+    ends = [bound.value.term for bound in context.bounds(goal.variables[0]) if not bound.slack.strict]
+    values = [substitute(goal.ratio.term, {goal.variables[0].name: end}) for end in ends]
+    return any(context.cloud.vanishes(value) and context.show(relation(value, "==", 0), QUICK) for value in values)
+
+
 def _inequality(goal: Goal) -> Fact | None:
     session = goal.context.session
     key, fuel = (frozenset(goal.context.formulas), goal.formula), goal.fuel
     if session.failed.get(key, -1) >= fuel:
+        return None
+    if goal.strict and _tight_at_an_end(goal):
         return None
     session.goals += 1
     session.failed[key] = 2 * FULL  # it may not rest on itself

@@ -40,7 +40,6 @@ class Outcome:
     reason: str = ""  # why it is open
     unused_givens: tuple[Term, ...] = ()
     used: tuple[Theorem, ...] = ()  # the supplied lemmas that the proof rests on
-    holds_where: str = ""
     example: dict[str, Term] | None = None  # a point at which the kernel has confirmed the givens
 
 
