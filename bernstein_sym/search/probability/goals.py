@@ -133,6 +133,16 @@ def _at_equal_value(scope: Scope, goal: Term, effort: int) -> Fact | None:
     return None
 
 
+def _last_alternative(scope: Scope, goal: Term) -> Fact | None:
+    """The goal is one of some alternatives, and the others are known to fail."""
+    for fact in scope.of_kind("or"):
+        if goal in fact.claim.args:
+            denials = [scope.facts.get(canonical(denial(case))) for case in fact.claim.args if case is not goal]
+            if all(denials):
+                return maybe(tautology, goal, [fact, *filter(None, denials)])
+    return None
+
+
 def _impossible(scope: Scope, goal: Term, effort: int) -> Fact | None:
     return cases(goal, scope.prove(FALSE, LIGHT), []) if goal is not FALSE and effort > LIGHT else None
 
@@ -163,7 +173,7 @@ def _show(scope: Scope, goal: Term, effort: int) -> Fact:
         return _by_contradiction(scope, goal, effort)
     if op == "not" and denial(goal.args[0]) is not goal:
         return tautology(goal, [scope.prove(denial(goal.args[0]), effort)])
-    if fact := maybe(_from_plain_measure, scope, goal):
+    if fact := _last_alternative(scope, goal) or maybe(_from_plain_measure, scope, goal):
         return fact
     if _is_empty(goal):
         return scope.for_all(goal, lambda inner, body: cases(body, by_facts(inner, FALSE, ROUTINE, True), []))
