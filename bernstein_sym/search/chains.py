@@ -17,7 +17,7 @@ from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio
 from ..kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, Term, fresh, number, relation, subterms
 from .effort import SETBACKS, Stuck, attempt
-from .forms import UNIT, coefficients, degree, factorise, grouped, is_zero, product_of, top_of, variables_of
+from .forms import UNIT, coefficients, degree, factorise, grouped, is_zero, primitive, product_of, top_of, variables_of
 from .goal import Attempt, Goal
 from .learning import is_affine
 from .monotone import Slope, at, names_in
@@ -66,10 +66,17 @@ def _derivative(context: Context, body: Term, x: Term) -> Ratio:
     return context.simplify(derivative(body, x.name).term).ratio
 
 
+def _is_given_at_a_bound(goal: Goal, x: Term) -> bool:
+    ends = [bound.value.term for bound in goal.context.bounds(x) if bound.value.term.op == "variable"]
+    values = [top_of(form) for end in ends if (form := attempt(normal, at(goal.ratio.term, x, end)))]
+    return any(value.atoms and primitive(value)[1].term in goal.context.facts for value in values)
+
+
 def _slopes(goal: Goal) -> list[Slope]:
     """The ways to differentiate the goal, those with the simplest derivatives first."""
     context, slopes = goal.context, []
     for x in goal.variables if len(goal.ratio.top) <= MAX_MONOMIALS else ():
+        head_start = 100 * _is_given_at_a_bound(goal, x)
         for divisor in _divisors(goal.ratio, x):
             divisor = -divisor if context.seeming_direction(divisor) < 0 else divisor
             body = (goal.ratio / divisor).term
@@ -77,7 +84,7 @@ def _slopes(goal: Goal) -> list[Slope]:
             if slope and (divisor is UNIT or not is_zero(slope)):
                 rest = [factor for factor, power in factorise(top_of(slope))[1] if power % 2]
                 cost = sum(_complexity(factor, x) for factor in rest if len(factor.top) > 1)
-                slopes.append(Slope(goal, x, divisor, body, slope, cost + len(divisor.atoms) / 2))
+                slopes.append(Slope(goal, x, divisor, body, slope, cost + len(divisor.atoms) / 2 - head_start))
     return sorted(slopes, key=lambda slope: slope.cost)
 
 
@@ -119,7 +126,7 @@ def _plans(slope: Slope) -> Iterator[Plan]:
             value = at(slope.body, x, bound.value.term)
             if bound.lower == (direction > 0) and cloud.finite(value) and not cloud.signs(value) & NEGATIVE:
                 runner = fresh("t", names_in(context, slope.body))
-                yield 6, partial(_noted, slope, partial(slope.descend, context, bound.value.term, bound.lower, runner))
+                yield 70, partial(_noted, slope, partial(slope.descend, context, bound.value.term, bound.lower, runner))
         return
     split = 0 if len(goal.variables) == 1 else 18  # a split makes the bounds harder to see
     for point in zeros(context, slope.divisor, x) if cloud.signs(slope.divisor.term) != POSITIVE else ():
