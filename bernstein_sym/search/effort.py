@@ -41,9 +41,13 @@ class Deadline:
     def remaining(self) -> float:
         return self._end - monotonic()
 
-    def check(self) -> None:
+    def check_time(self) -> None:
         if monotonic() > self._end:
             raise OutOfTime
+
+    def check(self) -> None:
+        """Count a step, too."""
+        self.check_time()
         self.steps -= 1
         if self.steps < 0:
             self.steps = inf

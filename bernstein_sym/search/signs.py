@@ -166,6 +166,7 @@ class Signs:
             return evident(term)
         shape = self._strict.get(term) or self._shapes.get((term, done))
         if shape is None:
+            self._context.deadline.check_time()
             if not self._depth:
                 self._expansions = EXPANSIONS if self._context.complete else EXPANSIONS // 4
             self._shapes[term, done] = evident(term) if len(ratio.top) == 1 else Shape(ANY_SIGN, term)  # stops a cycle
