@@ -15,7 +15,7 @@ from ..kernel.laws import law
 from ..kernel.logic import assume, cases, cut, induction, remark, tautology
 from ..kernel.normal import normal
 from ..kernel.ratio import Ratio
-from ..kernel.terms import Term, apply, difference, number, relation, substitute
+from ..kernel.terms import Term, apply, difference, negation, number, relation, substitute
 from .effort import QUICK, ROUTINE, Stuck, attempt
 from .forms import constant, primitive
 from .goal import Attempt, Goal
@@ -164,17 +164,50 @@ def by_small_cases(goal: Goal) -> Iterator[Attempt]:
             yield partial(goal.split, [relation(floor.args[0], op, values[len(values) // 2]) for op in ("<", ">=")])
 
 
-def _induct(goal: Goal, n: Term, start: Term) -> Fact:
-    context, formula = goal.context, goal.formula
-    parameters = context.apart_from(n)
-    base = context.only(parameters).need(substitute(formula, {n.name: start}), goal.fuel)
-    in_range = [apply("integer", n - start), relation(n, ">=", start), formula]
-    step = context.only([*parameters, *in_range]).need(substitute(formula, {n.name: n + 1}), goal.fuel)
-    return remark(context.close(induction(formula, n, start, base, step)), "induction", [n, start])
+def _induct(goal: Goal, n: Term, start: Term, *, rising: bool = False) -> Fact:
+    """Induction from n's lower bound up to its upper bounds. If `rising`, each step only adds to the goal."""
+    context, formula, following = goal.context, goal.formula, {n.name: n + 1}
+    parameters, limits = context.apart_from(n), [b.formula(n) for b in context.bounds(n) if not b.lower]
+    beyond = [negation(limit) for limit in limits]
+    claim = apply("or", formula, *beyond) if limits else formula
+    first = context.only(parameters).need(substitute(formula, {n.name: start}), goal.fuel)
+    base = tautology(substitute(claim, {n.name: start}), [first])
+    in_range, within = (
+        [apply("integer", n - start), relation(n, ">=", start)],
+        [substitute(f, following) for f in limits],
+    )
+    stepping = context.only([*parameters, *in_range, *within])
+    earlier = tautology(formula, [assume(claim), *(stepping.need(limit, ROUTINE) for limit in limits)])
+    if rising:
+        gain = stepping.need(relation(substitute(goal.ratio.term, following), ">=", goal.ratio.term), goal.fuel)
+        later = stepping.given(formula).via(substitute(formula, following), shape_of(gain), shape_of(assume(formula)))
+    else:
+        later = stepping.given(formula).need(substitute(formula, following), goal.fuel)
+    next_claim = substitute(claim, following)
+    step = tautology(next_claim, [cut(later, [earlier])])
+    for limit in within:
+        split = tautology(apply("or", limit, negation(limit)), [])
+        step = cases(next_claim, split, [step, tautology(next_claim, [assume(negation(limit))])])
+    fact = tautology(formula, [induction(claim, n, start, base, step), *map(assume, limits)])
+    return remark(context.close(fact), "induction", [n, start])
 
 
-def by_induction(goal: Goal) -> Iterator[Attempt]:
+def _starts(goal: Goal) -> Iterator[tuple[Term, Term]]:
     for n in (n for n in goal.variables if n in goal.context.integers):
         for bound in goal.context.bounds(n):
             if bound.lower and goal.context.show(apply("integer", n - bound.value.term), QUICK):
-                yield partial(_induct, goal, n, bound.value.term)
+                yield n, bound.value.term
+
+
+def by_steps(goal: Goal) -> Iterator[Attempt]:
+    """Factorials cancel between one value and the next, so show that the goal rises from its first value."""
+    if any(atom.op == "loggamma" and atom.variables for atom in goal.ratio.atoms):
+        for n, start in _starts(goal):
+            gain = substitute(goal.ratio.term, {n.name: n + 1}) - goal.ratio.term
+            if goal.context.cloud.direction(gain) > 0:
+                yield partial(_induct, goal, n, start, rising=True)
+
+
+def by_induction(goal: Goal) -> Iterator[Attempt]:
+    for n, start in _starts(goal):
+        yield partial(_induct, goal, n, start)

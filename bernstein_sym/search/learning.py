@@ -131,6 +131,10 @@ def _learn_relation(context: Context, fact: Fact, insist: bool) -> None:
         value = times(value, scale.power(-1))
     value = context.signs.both(value, context.signs.of(polynomial))
     term = polynomial.term
+    if not value.signs:  # a shape that can have no sign has both
+        sides = [context.claimed(relation(term, op, 0), value) for op in ("<", ">")]
+        context.contradiction = context.close(tautology(FALSE, sides))
+        return
     new = context.claimed(relation(term, RELATION_OF[value.signs], 0), value)
     if closed := attempt(context.close, new) if insist else context.close(new):
         new = context.shown[new.claim] = closed

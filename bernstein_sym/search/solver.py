@@ -47,6 +47,7 @@ INEQUALITY_METHODS: tuple[Method, ...] = (
     inversion.by_promising_inverses,
     changes.by_symmetry,
     boxes.by_few_boxes,
+    integers.by_steps,
     estimates.by_asymptotic_series,
     integers.by_rounding,
     tails.by_ends_if_tangled,
