@@ -67,6 +67,7 @@ CLAIMS = {
         "n**2 >= n; integer(n)",
         "factorial(n) <= n**n; n >= 1; integer(n)",
         "binomial(2*n, n) <= 4**n/sqrt(pi*n); n >= 1; integer(n)",
+        "binomial(n, k) <= (E*n/k)**k; 1 <= k <= n; integer(n); integer(k)",
         "ceiling(x) <= 2*x; x >= 1/2",
         "floor(x + y) >= floor(x) + floor(y)",
         "ceiling(n/2) + floor(n/2) == n; integer(n)",
