@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 import shutil
@@ -43,7 +44,7 @@ def _modules(paths: Sequence[Path]) -> list[ModuleType]:
     tops, found = [path.resolve() for path in paths], []
     for module in list(sys.modules.values()):
         file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-        if isinstance(file, str) and any(file == str(top) or file.startswith(f"{top}/") for top in tops):
+        if isinstance(file, str) and any(file == str(top) or file.startswith(f"{top}{os.sep}") for top in tops):
             found.append(module)
     return found
 

@@ -20,7 +20,7 @@ from ..syntax.definitions import Definitions
 if TYPE_CHECKING:
     from ..results import Result
 
-_TYPED_BLANK = "blank_0"  # what the reader sees in place of "?"
+_TYPED_BLANK = "Q_999"  # the variable that stands for "?" while the claim is read
 
 
 @dataclass(frozen=True, repr=False)
@@ -152,7 +152,8 @@ def exercise(
     """
     if "?" not in text_of("the claim", claim):
         raise StepError('the claim needs a "?" where the answer goes, as in "log(1 + x) <= ?"')
-    read = statement_of(claim.replace("?", f" {_TYPED_BLANK} "), listed(given), integers)
+    typed = "Q_{999}" if reading.is_latex(claim) else _TYPED_BLANK
+    read = statement_of(claim.replace("?", f" {typed} "), listed(given), integers)
     key, definitions = term_of(answer, read.variables), visible_definitions()
     statement = replace(read, claim=substitute(read.claim, {_TYPED_BLANK: BLANK}))
     step = make_step(replace(read, claim=substitute(read.claim, {_TYPED_BLANK: key})), [], None, using, why)

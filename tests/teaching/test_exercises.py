@@ -57,6 +57,10 @@ def test_the_question_is_no_answer():
     assert "restates" in repr(slope.mark("Derivative(x**2, x)"))
 
 
+def test_a_claim_in_latex():
+    assert exercise("Expand.", r"\frac{(x + 1)^2}{2} = ?", "x**2/2 + x + 1/2").mark("(x + 1)**2/2 + 0")
+
+
 def test_a_wrong_key_never_passes():
     assert exercise("Oops.", "2 + 2 == ?", "5").mark("5").verdict == "undecided"
 

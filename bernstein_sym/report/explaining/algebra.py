@@ -201,6 +201,9 @@ def routine(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
         ]
     if forms[-1] is ZERO:
         return [_identity(narrator, fact, aim, why)]
+    if forms[-1] is aim.term and (order := _applied_function(fact)):
+        name, inner = order
+        return [line(f"That follows from {{}}, because {name} is increasing.", narrator.condition(inner))]
     if forms[-1] is aim.term:
         return [line(f"{{}} is plainly {sign}{{}}.", aim.opening, why)]
     if not aim.words:
@@ -208,6 +211,17 @@ def routine(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
     return [
         line(f"{{}} is {{}}, which is {sign}{{}}.", aim.opening, equal(*(f for f in forms if f is not aim.term)), why)
     ]
+
+
+def _applied_function(fact: Fact) -> tuple[str, Fact] | None:
+    """Where a fact comes from one other by applying an increasing function: its name, and the other fact."""
+    used = list(premises(fact := bare(fact)))
+    if fact.rule == "combine" and len(used) == 1:
+        return _applied_function(used[0])
+    if fact.rule != "tautology" or len(used) != 2 or core(used[0]).rule != "law":
+        return None
+    name = core(used[0]).arguments[0].removesuffix(" increases")
+    return (name, used[1]) if name in ("exp", "log", "atan") else None
 
 
 def _identity(narrator: Narrator, fact: Fact, aim: Aim, why: Sentence) -> Line:

@@ -46,7 +46,10 @@ document.getElementById("unfold").addEventListener("click", ({ target }) => {
   folds.forEach((fold) => (fold.open = open));
 });
 let closed = [];
-addEventListener("beforeprint", () => (closed = folds.filter((fold) => !fold.open)).forEach((fold) => (fold.open = true)));
+addEventListener("beforeprint", () => {
+  closed = [...folds, ...all("#map")].filter((fold) => !fold.open);
+  closed.forEach((fold) => (fold.open = true));
+});
 addEventListener("afterprint", () => closed.forEach((fold) => (fold.open = false)));
 
 // Worked examples. Where any part of a formula has no real value, the whole has none.
