@@ -91,8 +91,8 @@ def combine(goal: Term, expression: Term, facts: Sequence[Fact]) -> Sequent:
 def whole(term: Term, expression: Term, facts: Sequence[Fact]) -> Sequent:
     """If t equals, by algebra, sums, products and natural powers of integers, then  integer(t).
 
-    A fact  a == b  makes a - b an integer. The conclusion assumes the facts' givens, and that no divisor
-    is zero.
+    A floor is an integer, and a fact  a == b  makes a - b one. The conclusion assumes the facts' givens, and
+    that no divisor is zero.
     """
     needed = _same_value(term, expression)
     integers = {fact.claim.args[0] for fact in facts if fact.claim.op == "integer"}
