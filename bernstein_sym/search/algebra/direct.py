@@ -13,13 +13,14 @@ from ...kernel.facts import Fact
 from ...kernel.functions import rational
 from ...kernel.logic import assume, cut, tautology
 from ...kernel.statement import Statement, Theorem, Verdict, conclude
-from ...kernel.terms import RELATIONS, Term, ordered, subterms, variable
+from ...kernel.terms import FALSE, RELATIONS, Term, ordered, subterms, variable
 from ..effort import Deadline, Stuck, attempt
 from ..signs import conjuncts
 from .problems import Problem
 
 WORK = (1_000, 0, 4_000, 12_000, 50_000)  # for each turn
-TRIES = 60
+WORK_PER_GIVEN = 40
+TRIES = 40
 MAX_NESTING = 4
 _ALGEBRAIC = {
     "number",
@@ -42,7 +43,7 @@ _ALGEBRAIC = {
 def by_plain_algebra(statement: Statement, deadline: Deadline, turn: int = 0) -> Theorem | None:
     """A proof, with more work at each turn; None at once for a statement of another kind.
 
-    At turn 0 nobody has looked whether the givens can hold, so a point that meets them is needed too.
+    At turn 0 nobody has looked whether the givens can hold, so that is settled first.
     """
     for part in subterms(statement.goal, *statement.hypotheses):
         if part.op not in _ALGEBRAIC or (part.op == "pow" and rational(part.args[1]) is None):
@@ -60,34 +61,46 @@ def _proved(statement: Statement, deadline: Deadline, turn: int) -> Theorem | No
     goals = [fact.claim for formula in obligations for fact in _relations(assume(formula))]
     if not all(goal.op in RELATIONS for goal in goals):
         return None
-    if not turn:
-        point = _example(statement, [fact.claim for fact in facts])
-        if not point or not all(_holds(goal, point, perhaps=True) for goal in goals):
-            return None
+    point = None if turn else _example(statement, [fact.claim for fact in facts])
+    if point and not all(_holds(goal, point, perhaps=True) for goal in goals):
+        return None
     problem = Problem([fact for fact in facts if fact.claim.op in RELATIONS], goals, deadline)
-    hypotheses, shown = frozenset(statement.hypotheses), {fact.claim: fact for fact in facts}
-
-    def show(formula: Term, unproved: frozenset[Term]) -> Fact:
-        if formula not in shown:
-            if formula in unproved or len(unproved) > MAX_NESTING:
-                raise Stuck("a side condition rests on itself")
-            unproved |= {formula}
-            if formula.op == "and":
-                fact: Fact | None = tautology(formula, [show(part, unproved) for part in formula.args])
-            else:
-                fact = problem.as_written(formula) or problem.prove(formula, WORK[turn], unproved)
-            if not fact:
-                raise Stuck("elimination does not show it")
-            conditions = [show(condition, unproved) for condition in ordered(fact.givens - hypotheses)]
-            shown[formula] = cut(fact, conditions) if conditions else fact
-        return shown[formula]
-
-    proofs = []
+    hypotheses, work = frozenset(statement.hypotheses), WORK[turn] + WORK_PER_GIVEN * len(facts)
+    if not turn and not point:
+        if absurd := attempt(_Prover(problem, facts, hypotheses, work // 2).show, FALSE):
+            return conclude(statement, Verdict.VACUOUS, [absurd])
+        if not (problem.hopeless and problem.complete) or any(fact.claim.op == "integer" for fact in facts):
+            return None
+    prover, proofs = _Prover(problem, facts, hypotheses, work), []
     for formula in obligations:
-        proofs.append(show(formula, frozenset()))
+        proofs.append(prover.show(formula))
         if formula.op == "!=" and formula is not statement.goal and formula.variables:
             problem.learn(proofs[-1])
     return conclude(statement, Verdict.PROVED, proofs)
+
+
+class _Prover:
+    """Shows formulas from the hypotheses alone, by showing each side condition too."""
+
+    def __init__(self, problem: Problem, facts: Sequence[Fact], hypotheses: frozenset[Term], work: int) -> None:
+        self._problem, self._hypotheses, self._work = problem, hypotheses, work
+        self._shown = {fact.claim: fact for fact in facts}
+
+    def show(self, formula: Term, unproved: frozenset[Term] = frozenset()) -> Fact:
+        if formula not in self._shown:
+            if formula in unproved or len(unproved) > MAX_NESTING:
+                raise Stuck("a side condition rests on itself")
+            if not (fact := self._derived(formula, unproved | {formula})):
+                raise Stuck("elimination does not show it")
+            needed = ordered(fact.givens - self._hypotheses)
+            self._shown[formula] = cut(fact, [self.show(c, unproved | {formula}) for c in needed]) if needed else fact
+        return self._shown[formula]
+
+    def _derived(self, formula: Term, unproved: frozenset[Term]) -> Fact | None:
+        if formula.op == "and":
+            return tautology(formula, [self.show(part, unproved) for part in formula.args])
+        evident = self._problem.as_written(formula) if formula is not FALSE else None
+        return evident or self._problem.prove(formula, self._work, unproved)
 
 
 def _holds(formula: Term, point: dict[Term, arb], perhaps: bool = False) -> bool:

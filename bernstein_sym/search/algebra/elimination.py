@@ -16,17 +16,23 @@ from ...kernel.ratio import Polynomial
 from ...kernel.terms import ANY_SIGN, FALSE, NEGATIVE, NULL, POSITIVE, Term
 from ..effort import Stuck
 from .known import Known, Refutation, either, sign_of
-from .moves import BISECTION, FREE, NONLINEAR, Expand, Move, Split, splitting_relations, using_equations
+from .moves import (
+    BISECTION,
+    FREE,
+    NONLINEAR,
+    Expand,
+    Move,
+    Split,
+    dropping_idle_relations,
+    splitting_relations,
+    using_equations,
+)
 from .occurrences import Occurrences, widths
-from .systems import System, expansion
+from .systems import Solvable, System, expansion
 
-SAMPLES = 6
-MAX_PAIRS = 40
+SAMPLES, SHALLOW = 6, 7
+MAX_PAIRS, MAX_CHOICES = 40, 4
 _COST = attrgetter("cost")
-
-
-class Solvable(Exception):
-    """The system has a solution, so no other move is worth making."""
 
 
 def refute(system: System, limit: int) -> Refutation | None:
@@ -41,7 +47,7 @@ def refute(system: System, limit: int) -> Refutation | None:
         if system.refutation or space.work >= limit:
             break
         try:
-            if refutation := _made(system, move, limit - (limit - space.work) // (8 if move.exact else 2)):
+            if refutation := _made(system, move, limit - int((limit - space.work) * _held_back(system, move))):
                 return refutation
         except Solvable:
             if move.exact:
@@ -76,6 +82,12 @@ def by_cases(
         found.append(refutation)
         rests_on |= refutation.rests_on & ~assumption
     return Refutation(rests_on, lambda: cases(FALSE, either(formula()), [case.fact() for case in found]))
+
+
+def _held_back(system: System, move: Move) -> float:
+    """The share of the work that is kept for other moves. It falls with depth, so that a long way down gets done."""
+    share = 1 / 2 if not move.exact else 1 / 8 if move.cost > 0 else 1 / 100
+    return share * min(1, (SHALLOW / (system.depth + 1)) ** 2)
 
 
 def _made(system: System, move: Move, limit: int) -> Refutation | None:
@@ -115,7 +127,7 @@ def _expanded(system: System, move: Expand, limit: int) -> Refutation | None:
         return positive or _shown(rest, coefficient, POSITIVE | NULL, limit)
 
     ends = (low.distance if low else None, high.distance if high else None, width)
-    found = expansion(system.space, below.parts(move.unknown), move.unknown, ends, sign)
+    found = expansion(system, below.parts(move.unknown), move.unknown, ends, sign)
     if not found or found[0].signs & (scaled := below * found[1]).signs:
         return None
     return scaled.against(found[0])
@@ -132,7 +144,7 @@ def _moves(system: System) -> Iterator[Move]:
         for i, n in known.degrees.items():
             weights[i] = weights.get(i, 0) + n * n
     hard = []
-    for i in sorted(weights, key=weights.__getitem__):
+    for i in sorted(weights, key=lambda i: (weights[i], -i)):  # roots come late among the unknowns, and go first
         occurrences = Occurrences(system, i)
         if occurrences.hard:
             hard.append(occurrences)
@@ -144,11 +156,11 @@ def _moves(system: System) -> Iterator[Move]:
             yield move
             if move.cost == FREE and move.exact:
                 return
-    moves = sorted([*moves, *splitting_relations(system)], key=_COST)
+    moves = sorted([*moves, *splitting_relations(system), *dropping_idle_relations(system)], key=_COST)
     if moves and moves[0].cost < NONLINEAR:
         yield moves.pop(0)
     _sample(system)
-    hard = [own for own in hard if system.space.atoms[own.i].variables] or hard  # constants go last
+    hard = ([own for own in hard if system.space.atoms[own.i].variables] or hard)[:MAX_CHOICES]  # constants go last
     yield from sorted([*moves, *(move for own in hard for move in own.nonlinear_moves())], key=_COST)
     yield from sorted([move for own in hard for move in own.bisection()], key=_COST)[:1]
 

@@ -25,7 +25,7 @@ from ...kernel.terms import (
     number,
     relation,
 )
-from ..effort import Deadline, OutOfTime, Stuck
+from ..effort import Deadline, Stuck
 from ..signs import Shape, evident, plus, shape_of, times
 
 MAX_MONOMIALS, MAX_DEGREE = 400, 60
@@ -89,10 +89,15 @@ class Known:
     def strict(self) -> bool:
         return self.signs in (NEGATIVE, POSITIVE)
 
+    @property
+    def unscaled(self) -> tuple[Known, fmpq]:
+        """What it is written as a multiple of, and that multiple."""
+        return self._multiple_of or (self, fmpq(1))
+
     def scaled(self, factor: fmpq | int) -> Known:
         if factor == 1:
             return self
-        base, earlier = self._multiple_of or (self, fmpq(1))
+        base, earlier = self.unscaled
         scale = earlier * factor
         if scale == 1:
             return base
@@ -216,9 +221,12 @@ class Space:
     def spend(self, work: int) -> int:
         """Count some work, and return the count. A unit is about a step of elimination."""
         self.work += work
-        if self.deadline.remaining < 0:
-            raise OutOfTime
+        self.deadline.check_time()
         return self.work
+
+    def spend_within(self, work: int, limit: int) -> None:
+        if self.spend(work) > limit:
+            raise Stuck("the work that was allowed is done")
 
     def term(self, polynomial: Polynomial) -> Term:
         return Ratio(self.atoms, polynomial).term

@@ -72,6 +72,14 @@ def splitting_relations(system: System) -> Iterator[Split]:
             yield from splitting(system, known.polynomial, FACTOR_SPLIT * (1 if known.rests_on else 3))
 
 
+def dropping_idle_relations(system: System) -> Iterator[Replace]:
+    """Try without the nonlinear relations that bring in unknowns of their own."""
+    needed = {i for known in system.others if known.rests_on for i in known.degrees}
+    idle = [k for k in system.others if k.polynomial.total_degree() > 1 and not needed.issuperset(k.degrees)]
+    if needed and idle:
+        yield Replace(NONLINEAR, False, idle, list)
+
+
 def _remainder(system: System, known: Known, divisor: Known, i: int, lead: Known) -> Known:
     """A relation less the multiple of another that takes out its high powers of an unknown.
 

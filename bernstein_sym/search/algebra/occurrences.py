@@ -72,6 +72,11 @@ class Occurrences:
     def _widths(self) -> list[Known]:
         return widths(self.lows, self.highs)
 
+    def bounded_above_only(self) -> bool:
+        """Whether nothing is known of the unknown but upper bounds, and that it is not negative."""
+        below = [low.distance for low in self.lows if low.distance.polynomial != self._x or low.distance.strict]
+        return self._exact and not self.hard and not below
+
     def linear_move(self) -> Replace:
         """Fourier and Motzkin's. Its cost is about the number of relations that it adds."""
         pairs = len(self.lows) * len(self.highs)

@@ -13,7 +13,7 @@ from ...kernel.balls import enclosure
 from ...kernel.enclose import evaluate
 from ...kernel.facts import Fact
 from ...kernel.laws import law
-from ...kernel.logic import assume, cut, remark, tautology
+from ...kernel.logic import assume, cases, cut, remark, tautology
 from ...kernel.normal import normal
 from ...kernel.ratio import Ratio
 from ...kernel.terms import (
@@ -29,16 +29,17 @@ from ...kernel.terms import (
     ordered,
     relation,
 )
-from ..effort import Deadline
+from ..effort import Deadline, attempt
 from ..enclosures.regions import outward
 from ..forms import root_degree
-from ..signs import Shape, conjuncts, evident, shape_of, times
-from .elimination import Solvable, by_cases, refute
-from .known import Known, Refutation, Space, claimed
+from ..signs import Shape, conjuncts, evident, plus, shape_of, times
+from .elimination import by_cases, refute
+from .known import Known, Refutation, Space, claimed, either
 from .moves import solving
+from .occurrences import Occurrences
 from .products import by_products
 from .squares import by_squares
-from .systems import System
+from .systems import Solvable, System
 
 CONSTANT_MARGIN = fmpq(1, 10**9)
 SHORT_WORK = 250
@@ -60,7 +61,8 @@ class Problem:
         atoms = self._assumed | atoms_within([normal(difference(goal)) for goal in goals])
         self.space = Space(tuple(ordered(atoms)), deadline)
         self.system = System(self.space)
-        self.hopeless = False  # set when a formula turns out not to follow by algebra
+        self.hopeless = False  # set when the last formula turned out not to follow by algebra
+        self.complete = True  # until a relation has to be left out
         # Plain polynomials come first, as they show the signs of roots and divisors.
         plain = {
             fact: form.bottom.is_one() and not any(a.args for a in form.atoms)
@@ -88,6 +90,7 @@ class Problem:
             return quotient
         divisor = system.sign(bottom)
         if divisor.signs & NULL:
+            self.complete = False
             return None
         power = 1 if divisor.strict or formula.op in ("==", "!=") else 2
         scale = divisor**power
@@ -129,11 +132,11 @@ class Problem:
         if formula.op == "==":
             sides = [self.prove(Term(op, formula.args), work, unproved) for op in (">=", "<=")]
             return tautology(formula, [side for side in sides if side]) if all(sides) else None
-        system, atoms = self.system, self._assumed
+        system, atoms, self.hopeless = self.system, self._assumed, False
         if formula is not FALSE:
-            if not (form := normal(difference(formula))).bottom.is_one() or len(form.top) < 30:
-                if fact := self._at_a_glance(formula, form):
-                    return fact
+            form = normal(difference(formula))
+            if fact := self._at_a_glance(formula, form):
+                return fact
             denial = self.known(
                 system, negation(formula), partial(assume, negation(formula)), self.space.new_assumption()
             )
@@ -174,11 +177,11 @@ class Problem:
         i, argument = self.space.atoms.index(atom), atom.args[0]
         if self.space.work > limit:
             return None
-        if all(
-            known.signs == POSITIVE | NULL and len(known.polynomial) == 1 == len(known.degrees)
-            for known in system.about(i)
-        ):
-            return self._by_pieces(system, inner, limit)  # it no longer occurs
+        if (own := Occurrences(system, i)).bounded_above_only() and (len(inner) > 1 or not own.highs):
+            # Then it may as well be any number that is at least its argument and its argument's negative.
+            sides = [relation(atom, ">=", side) for side in (argument, -argument)] if own.highs else []
+            bounds = [self.known(system, side, partial(_above, side)) for side in sides]
+            return self._by_pieces(system.changed(added=[known for known in bounds if known]), inner, limit)
         top, bottom = normal(argument).over(self.space.atoms)
         first = relation(argument, "<=" if (system.sign(top) * system.sign(bottom)).direction < 0 else ">=", 0)
 
@@ -206,10 +209,11 @@ def _by_any_method(system: System, limit: int) -> Refutation | None:
     work = limit - space.work
     if work <= SHORT_WORK:
         return refute(system, limit)
+    linear = all(known.polynomial.total_degree() == 1 for known in system.others)
     return (
-        refute(system, space.work + SHORT_WORK)
-        or by_products(system, work // 2)
-        or by_squares(system, work // 2)
+        refute(system, space.work + min(SHORT_WORK + (0 if linear else 20 * len(system.others)), work))
+        or attempt(by_products, system, work if linear else work // 2)
+        or (None if linear else attempt(by_squares, system, work // 2))
         or refute(system, space.work + work // 2)
     )
 
@@ -223,7 +227,21 @@ def _positive_root(root: Term, top: Known, bottom: Known) -> Shape:
     return Shape(POSITIVE, root, (base,))
 
 
+def _above(formula: Term) -> Fact:
+    """Abs(a) >= a,  or  Abs(a) >= -a."""
+    atom, side = formula.args
+    split = either(relation(atom.args[0], ">=", 0))
+    branches = []
+    for case, sign in zip(split.claim.args, (1, -1), strict=True):
+        shapes = [shape_of(_absolute(case))]
+        if (side is atom.args[0]) != (sign > 0):
+            shapes.append(times(evident(number(2 * sign)), shape_of(assume(case))))
+        branches.append(claimed(formula, plus(*shapes)))
+    return cases(formula, split, branches)
+
+
 def _absolute(case: Term) -> Fact:
     """The value of Abs(a), given the sign of a."""
     equation = law("Abs of nonnegative" if case.op[0] == ">" else "Abs of nonpositive", case.args[:1])
-    return equation if case in equation.givens else cut(equation, [tautology(*equation.givens, [assume(case)])])  # type: ignore[call-arg]
+    (weak,) = equation.givens
+    return equation if case is weak else cut(equation, [tautology(weak, [assume(case)])])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, combinations_with_replacement, islice
 from math import lcm, prod
 
@@ -11,9 +12,10 @@ from flint import fmpz, fmpz_mat
 from ...kernel.logic import remark
 from ...kernel.ratio import Polynomial
 from ...kernel.terms import NULL, POSITIVE
+from ..effort import Stuck
 from .known import Known, Refutation, Space, sum_of
 from .simplex import nonnegative_solution
-from .systems import System
+from .systems import Solvable, System
 
 MAX_COLUMNS, MAX_ROWS = 2500, 260
 MAX_COEFFICIENT_BITS = 400
@@ -77,7 +79,7 @@ def absurd_sum(space: Space, terms: Sequence[Known], method: str) -> Refutation 
     return refutation._replace(fact=lambda: remark(refutation.fact(), method, []))
 
 
-def _usable(columns: Sequence[Sequence[tuple[int, fmpz]]]) -> list[int]:
+def _usable(columns: Sequence[Sequence[tuple[int, fmpz | int]]]) -> list[int]:
     """Leave out the columns with a monomial that no other can cancel."""
     signed = [[row if entry > 0 else -row for row, entry in column[1:]] for column in columns]
     kept = list(range(len(columns)))
@@ -90,41 +92,42 @@ def _usable(columns: Sequence[Sequence[tuple[int, fmpz]]]) -> list[int]:
 
 
 def _vanishing_sum(space: Space, columns: Sequence[Known], limit: int) -> Refutation | None:
+    """None if there is none. Raises Stuck if the problem is too large to tell."""
     places: dict[tuple[int, ...], int] = {}
     sparse, scales = [], []
     for known in columns:
         coefficients = known.polynomial.coeffs()
         scales.append(scale := lcm(*[int(c.q) for c in coefficients]))
         if max(c.height_bits() for c in coefficients) + scale.bit_length() > MAX_COEFFICIENT_BITS:
-            return None
+            raise Stuck("the coefficients are too long")
         own = [places.setdefault(powers, len(places) + 1) for powers in known.polynomial.monoms()]
-        sparse.append(
-            [(0, int(known.signs == POSITIVE)), *zip(own, [(c * scale).p for c in coefficients], strict=True)]
-        )
+        entries = zip(own, [(c * scale).p for c in coefficients], strict=True)
+        sparse.append([(0, int(known.signs == POSITIVE)), *entries])  # the weights of the positive ones add up to 1
     space.spend(len(columns) // 3)
     kept = _usable(sparse)
     rows = {row: i for i, row in enumerate(sorted({row for j in kept for row, _ in sparse[j]}))}
-    if len(rows) > MAX_ROWS or not any(columns[j].signs == POSITIVE for j in kept):
+    if len(rows) > MAX_ROWS:
+        raise Stuck("there are too many monomials")
+    if not any(columns[j].signs == POSITIVE for j in kept):
         return None
     matrix = fmpz_mat(len(kept), len(rows))
     for i, j in enumerate(kept):
         for row, entry in sparse[j]:
             matrix[i, rows[row]] = entry
-
-    def may_go_on() -> bool:
-        return space.spend(1 + (len(kept) + 8 * len(rows)) * len(rows) // 4000) < limit
-
-    weights = nonnegative_solution(matrix, may_go_on)
+    cost = 1 + (len(kept) + 8 * len(rows)) * len(rows) // 4000
+    weights = nonnegative_solution(matrix, partial(space.spend_within, cost, limit))
     terms = [columns[kept[i]].scaled(weight * scales[kept[i]]) for i, weight in sorted((weights or {}).items())]
     return absurd_sum(space, terms, "products") if terms else None
 
 
 def by_products(system: System, work: int) -> Refutation | None:
-    """First a sum of the relations themselves, then of products of higher and higher degree."""
+    """First a sum of the relations themselves, which decides linear ones; then of products of higher degrees."""
     space, limit = system.space, system.space.work + work
     signed, zeros, _ = relations_of(system)
     plain = [space.number(1), *signed, *zeros, *(-zero for zero in zeros)]
     refutation, least = _vanishing_sum(space, plain, limit), max(map(degree_of, plain))
+    if not refutation and least == 1 and all(known.direction for known in system.others):
+        raise Solvable
     for degree in range(least, least + 3) if least > 1 else ():
         most = min(MAX_COLUMNS, limit - space.work)
         if refutation or most <= 0 or len(columns := list(islice(_columns(system, degree), most))) == most:

@@ -46,15 +46,14 @@ def _is_definite(column: arb_mat, sizes: Sequence[int]) -> bool:
 
 
 def centre(
-    equations: fmpq_mat, values: fmpq_mat, sizes: Sequence[int], may_go_on: Callable[[], bool]
+    equations: fmpq_mat, values: fmpq_mat, sizes: Sequence[int], on_step: Callable[[], None]
 ) -> tuple[list[arb], bool] | None:
     """The entries of a solution of greatest rank, and whether that is full. Each equation is symmetric."""
     rows, target = arb_mat(equations).mid(), arb_mat(values).mid()
     split = [[arb_mat(block) for block in blocks_of(row, sizes)] for row in rows.tolist()]
     x = arb_mat([[arb(i == j) / sum(sizes)] for n in sizes for i in range(n) for j in range(n)]).mid()
     for _ in range(ITERATIONS):
-        if not may_go_on():
-            break
+        on_step()
         blocks, met = [arb_mat(block) for block in blocks_of(x.entries(), sizes)], rows * x
         if all(abs(error) < SMALL_ERROR for error in (target - met).entries()):
             return x.entries(), False

@@ -11,14 +11,15 @@ from collections.abc import Callable
 from flint import fmpq, fmpz, fmpz_mat
 
 
-def nonnegative_solution(columns: fmpz_mat, may_go_on: Callable[[], bool]) -> dict[int, fmpq] | None:
+def nonnegative_solution(columns: fmpz_mat, on_step: Callable[[], None]) -> dict[int, fmpq] | None:
     """Weights, none negative, for which the columns add up to the first unit vector. Each row holds a column."""
     size, rows = columns.ncols(), columns.tolist()
     lengths = [float(sum(int(entry) ** 2 for entry in row) or 1) ** 0.5 for row in rows]
     # The inverse of the basis is `inverse / scale`. It starts as artificial columns, which have a cost of 1.
     inverse, scale = fmpz_mat(size, size, [int(i == j) for i in range(size) for j in range(size)]), fmpz(1)
     basis: list[int | None] = [None] * size
-    while may_go_on():
+    while True:
+        on_step()
         prices = fmpz_mat(1, size, [int(column is None) for column in basis]) * inverse
         if not prices[0, 0]:
             return {
@@ -37,7 +38,6 @@ def nonnegative_solution(columns: fmpz_mat, may_go_on: Callable[[], bool]) -> di
         direction[leaving, 0] = pivot - scale
         inverse, scale = (inverse * pivot - direction * row) / scale, pivot
         basis[leaving] = entering
-    return None
 
 
 def _leaving(inverse: fmpz_mat, direction: list[fmpz]) -> int:

@@ -7,6 +7,7 @@ shows which smaller bases will do; on those it has full rank, and so survives ro
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from flint import arb, fmpq, fmpq_mat
 
 from ...kernel.balls import precision
 from ...kernel.ratio import Polynomial
-from ..numbers import simplest_between
+from ..numbers import exact, simplest_between
 from .known import Known, Refutation, Space
 from .products import absurd_sum, degree_of, monomials, relations_of
 from .semidefinite import blocks_of, centre, factored
@@ -56,7 +57,7 @@ def _pruned(multiples: list[Multiple], zeros: Sequence[Known]) -> list[Multiple]
 
 
 def _equations(multiples: Sequence[Multiple], zeros: Sequence[Known]) -> list[tuple[int, list[fmpq]]] | None:
-    """That the sum vanishes and the traces add up to 1, in echelon form with the pivots. The zeros' weights are first."""
+    """That the sum vanishes and the traces add up to 1: echelon rows with their pivots, the zeros' weights first."""
     columns = [
         column.to_dict() for column in (*(z.polynomial for z in zeros), *(e for m in multiples for e in m.entries()))
     ]
@@ -115,7 +116,7 @@ def _solved(space: Space, multiples: list[Multiple], zeros: Sequence[Known], lim
         own = [row for pivot, row in rows if pivot >= len(zeros)]
         equations, values = fmpq_mat([row[len(zeros) : -1] for row in own]), fmpq_mat([row[-1:] for row in own])
         cost = 10 + len(own) * (count + 20 * len(sizes)) // 70
-        if not (found := centre(equations, values, sizes, lambda cost=cost: space.spend(cost) < limit)):  # type: ignore[misc]
+        if not (found := centre(equations, values, sizes, partial(space.spend_within, cost, limit))):
             return None
         entries, full = found
         if not full:
@@ -123,7 +124,7 @@ def _solved(space: Space, multiples: list[Multiple], zeros: Sequence[Known], lim
             multiples = [multiple for multiple in narrowed if multiple.basis]
             continue
         for grid in (10**3, 10**6, 10**12, 10**24):
-            x = fmpq_mat([[fmpq((entry * grid + 0.5).mid().floor().unique_fmpz(), grid)] for entry in entries])
+            x = fmpq_mat([[fmpq(exact(entry * grid).round(), grid)] for entry in entries])
             x += equations.transpose() * (equations * equations.transpose()).solve(values - equations * x)
             if refutation := _exact(space, multiples, zeros, rows, x.entries()):
                 return refutation

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
+from math import comb
 from operator import mul
 
 from flint import fmpq
@@ -17,6 +18,10 @@ from .known import Known, Refutation, Space, at_quotient, claimed, degrees_of, e
 
 NONZERO = NEGATIVE | POSITIVE
 MAX_EXPANSIONS = 300
+
+
+class Solvable(Exception):
+    """The system has a solution, so no other way to refute it is worth trying."""
 
 
 class Bound:
@@ -47,6 +52,7 @@ class System:
         self.highs: dict[int, Bound] = {}
         self.others: list[Known] = []
         self.refutation: Refutation | None = None
+        self.depth = 0  # how many changes led to it
         self._expansions = MAX_EXPANSIONS
 
     def changed(self, dropped: Sequence[Known] = (), added: Iterable[Known] = ()) -> System:
@@ -54,7 +60,7 @@ class System:
         system.lows = {i: bound for i, bound in self.lows.items() if bound.known not in dropped}
         system.highs = {i: bound for i, bound in self.highs.items() if bound.known not in dropped}
         system.others = [known for known in self.others if known not in dropped]
-        system.refutation = self.refutation
+        system.refutation, system.depth = self.refutation, self.depth + 1
         for known in sorted(added, key=lambda known: len(known.polynomial)):
             system.learn(known)
         return system
@@ -83,7 +89,7 @@ class System:
         return values
 
     @cached_property
-    def _inside(self) -> list[fmpq]:
+    def inside(self) -> list[fmpq]:
         return self.point(0)
 
     def learn(self, known: Known) -> None:
@@ -153,7 +159,7 @@ class System:
         else:
             (i,) = known.degrees
             (self.lows if known.direction > 0 else self.highs)[i] = Bound(self.space, i, known)
-            self.__dict__.pop("_inside", None)
+            self.__dict__.pop("inside", None)
 
     def _with_stored(self, known: Known) -> Known:
         for other in self.others:
@@ -177,9 +183,9 @@ class System:
     def _glance(self, polynomial: Polynomial) -> Known:
         """The sign that the bounds alone give."""
         if not polynomial.is_constant():
-            self.space.work += (MAX_EXPANSIONS - self._expansions) // 4  # what the last glance took
+            self.space.spend((MAX_EXPANSIONS - self._expansions) // 8)  # what the last glance took
             self._expansions = MAX_EXPANSIONS
-            if polynomial(*self._inside) > 0:
+            if polynomial(*self.inside) > 0:
                 return self._not_negative(polynomial) or self.space.free(polynomial)
             if opposite := self._not_negative(-polynomial):
                 return -opposite
@@ -193,15 +199,15 @@ class System:
         if min(polynomial.coeffs()) > 0 and (by_terms := self._by_terms(polynomial, degrees)):
             return by_terms
         i = next((i for i in degrees if i in self.highs or (i in self.lows and self.lows[i].value)), None)
-        self._expansions -= 1
-        if i is None or self._expansions < 0 or polynomial(*self._inside) < 0:
+        self._expansions -= 1 + len(polynomial) // 4
+        if i is None or self._expansions < 0 or polynomial(*self.inside) < 0:
             return None
         low, high = (side[i].slack if i in side else None for side in (self.lows, self.highs))
         parts = parts_of(polynomial, i)
         if low and high and len(parts) == 2 and parts[1].is_constant():
             low, high = (low, None) if parts[1].leading_coefficient() > 0 else (None, high)
         width = self.space.free(low.polynomial + high.polynomial) if low and high else None
-        found = expansion(self.space, parts, i, (low, high, width), lambda part, _: self._not_negative(part))
+        found = expansion(self, parts, i, (low, high, width), lambda part, _: self._not_negative(part))
         return found[0] / found[1] if found else None
 
     def _by_terms(self, polynomial: Polynomial, degrees: dict[int, int]) -> Known | None:
@@ -238,7 +244,7 @@ def coefficients_between(
 
 
 def expansion(
-    space: Space, parts: Sequence[Polynomial], i: int, ends: Ends, sign: Callable[[Polynomial, bool], Known | None]
+    system: System, parts: Sequence[Polynomial], i: int, ends: Ends, sign: Callable[[Polynomial, bool], Known | None]
 ) -> tuple[Known, Known] | None:
     """Write a polynomial in the distances of unknown i from its ends, if `sign` finds no coefficient negative.
 
@@ -246,10 +252,11 @@ def expansion(
     size of the slope if there is one end. `sign` is told whether a positive coefficient would make the sum
     positive. Returns the sum, and the power of the width that the polynomial is multiplied by in it.
     """
-    low, high, width = ends
+    space, (low, high, width) = system.space, ends
     n, terms, outermost = len(parts) - 1, [], []
     coefficients = coefficients_between(space, parts, i, low, high)
-    for k in sorted(range(len(coefficients)), key=lambda k: 0 < k < n):
+    # The least comes first, as it is the likeliest to fail.
+    for k in sorted(range(len(coefficients)), key=lambda k: coefficients[k](*system.inside) / comb(n, k)):
         if not coefficients[k].is_zero():
             powers = [(low, k), (high, n - k)] if low and high else [(low or high, k)]
             distances = [distance**m for distance, m in powers if distance and m]
@@ -268,17 +275,16 @@ def _positive_between(total: Known, low: Known, high: Known, width: Known, space
     """The two distances are not both zero, so a sum with a positive multiple of a power of each is positive."""
 
     def write() -> Shape:
-        shape = total.shape
+        # A distance is written as a multiple of some expression, and it is that one's sign that `combine` needs.
+        (near, near_scale), (far, far_scale), shape = low.unscaled, high.unscaled, total.shape
         goal = relation(shape.expression, ">", 0)
-        inside = relation(low.shape.expression, ">", 0)
-        split = either(inside)
-        at_low = shape_of(assume(split.claim.args[1]))
-        # width == high * slope(low) - low * slope(high), and each slope's sign is that of its end.
-        slopes = [space.free(end.parts(i)[1]) for end in (low, high)]
-        beyond = Known(low.polynomial, at_low.signs, 0, lambda: at_low)
-        rest = (sum_of([width, beyond * slopes[1]]) / slopes[0]).shape
-        far = claimed(relation(high.shape.expression, ">", 0), rest, high.shape.facts)
-        branches = [claimed(goal, shape._replace(facts=(*shape.facts, fact))) for fact in (assume(inside), far)]
+        split = either(relation(near.shape.expression, ">" if near_scale > 0 else "<", 0))
+        inside, at_low = map(assume, split.claim.args)
+        vanishing = Known(near.polynomial, shape_of(at_low).signs, 0, lambda: shape_of(at_low)).scaled(near_scale)
+        up, down = (space.free(end.parts(i)[1]) for end in (low, high))
+        rest = (sum_of([width, vanishing * down]) / up).scaled(1 / far_scale)
+        apart = claimed(relation(far.shape.expression, RELATION_OF[rest.signs], 0), rest.shape, far.shape.facts)
+        branches = [claimed(goal, shape._replace(facts=(*shape.facts, fact))) for fact in (inside, apart)]
         return Shape(POSITIVE, shape.expression, (*shape.facts, cases(goal, split, branches)))
 
     plain = all(end.parts(i)[1].is_constant() for end in (low, high))

@@ -82,9 +82,9 @@ def has_room(formula: Term, box: Box, cuts: Sequence[Term] = ()) -> bool:
     places = [[low, high, *([fmpq(0)] if low < 0 < high else [])] for low, high in box.values()]
     for point in islice(product(*places), MAX_CORNERS):
         ranges = Ranges({x: (value, value) for x, value in zip(box, point, strict=True)}, 1)
-        if signs_of_ball(ranges.plain(term)) & ~allowed and signs_of_ball(ranges.of(term)) & ~allowed:
-            if all(signs_of_ball(ranges.plain(difference(cut))) & RELATIONS[cut.op] for cut in cuts):
-                return False
+        tight = signs_of_ball(ranges.plain(term)) & ~allowed and signs_of_ball(ranges.of(term)) & ~allowed
+        if tight and all(signs_of_ball(ranges.plain(difference(cut))) & RELATIONS[cut.op] for cut in cuts):
+            return False
     return True
 
 

@@ -16,7 +16,7 @@ from ...kernel.balls import enclosure, precision
 from ...kernel.facts import Fact
 from ...kernel.logic import cut, instantiate, remark
 from ...kernel.normal import normal
-from ...kernel.ratio import add_ratios
+from ...kernel.ratio import Ratio, add_ratios
 from ...kernel.terms import Term, number, ordered, relation, subterms, transform, variable
 from ..changes import changed
 from ..effort import attempt
@@ -29,6 +29,7 @@ from .regions import Box, box_around, corners_of, end_of, outward
 from .tight import beyond, by_taylor
 
 BITS = 256
+UNIT_RANGE = (fmpq(-1), fmpq(1))
 MAX_TERMS, SHORT_SUM = 24, 5
 STARTS = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28)  # the tail starts 2**k beyond the other end, or 2**-k from its own
 STEPS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 9, 13, 20, 30, 45)  # samples lie 2**k times farther out than its start
@@ -76,53 +77,73 @@ def _range(values: Sequence[arb]) -> tuple[fmpq, fmpq] | None:
     return max(least, fmpq(0)) if low > 0 else least, min(most, fmpq(0)) if high < 0 else most
 
 
+class Dominance:
+    """The goal over its dominant term, with a variable for each wave and for what is left of each other term."""
+
+    def __init__(self, goal: Goal, tail: Tail, groups: list[tuple[Ratio, Ratio]], waves: list[Term]) -> None:
+        self._goal, self._tail = goal, tail
+        with precision(BITS):
+            far = [tail.values(monomial.term, STARTS[-1])[-1] for _, monomial in groups]
+        top = max(range(len(groups)), key=lambda i: abs(far[i]).mid())
+        self._dominant = groups[top][1] if far[top] > 0 else -groups[top][1]
+        self._waves = _named(waves)
+        self._parts: dict[Term, Term] = {}
+        summands = []
+        for i, (coefficient, monomial) in enumerate(groups):
+            part = monomial / self._dominant
+            if i != top:
+                self._parts[name := variable(f"part'{i}")] = part.term
+            summands.append(coefficient * (part if i == top else normal(name)))
+        self._formula = relation(transform(add_ratios(summands).term, self._waves.get), goal.op, 0)
+
+    def on_box(self, start: int, others: Box) -> Fact | None:
+        """The formula in the new variables, on the ranges that they seem to have from this start on."""
+        box = {**others, **dict.fromkeys(self._waves.values(), UNIT_RANGE)}
+        for name, part in self._parts.items():
+            with precision(BITS):
+                if not (ends := _range(self._tail.values(part, start))):
+                    return None
+            box[name] = ends
+        context, circles, work = self._goal.context, _circles(self._waves), 4 * boxes.LITTLE_WORK
+        if boxes.has_room(self._formula, box):
+            return attempt(boxes.enclosed, context, self._formula, box, [], work)
+        return (
+            attempt(boxes.on_region, context.only([*corners_of(box), *circles]), self._formula, work)
+            if circles
+            else None
+        )
+
+    def proof(self, start: int, general: Fact) -> Fact:
+        goal, tail, x = self._goal, self._tail, self._tail.x
+        edge = simplest_between(tail.point(start), tail.point(start + 0.1))
+        region = relation(x, ">=" if tail.side > 0 else "<=", number(edge))
+        there = goal.context.only(
+            [region, *(b.formula(x) for b in goal.context.bounds(x) if not b.value.term.variables)]
+        )
+        fact = instantiate(general, [*self._waves.values(), *self._parts], [*self._waves, *self._parts.values()])
+        ranges = [there.need(bound, goal.fuel) for bound in ordered(fact.givens) if x.name in bound.variables]
+        scale = there.need(relation(self._dominant.term, ">", 0), goal.fuel)
+        fact = there.claimed(goal.formula, times(shape_of(scale), shape_of(cut(fact, ranges))))
+        return beyond(goal, remark(fact, "dominant term", [self._dominant.term, region]), region)
+
+
 def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
-    context, x = goal.context, tail.x
-    moving = [atom for atom in goal.ratio.atoms if x.name in atom.variables]
+    moving = [atom for atom in goal.ratio.atoms if tail.x.name in atom.variables]
     waves = [atom for atom in moving if atom.op in ("sin", "cos")]
     groups = grouped(goal.ratio, [atom for atom in moving if atom not in waves])
-    if len(groups) > MAX_TERMS or any(monomial.term.variables - x.variables for _, monomial in groups):
+    if len(groups) > MAX_TERMS or any(monomial.term.variables - tail.x.variables for _, monomial in groups):
         return None
     if len(groups) < 3 and not waves and not others:
         return None  # the bounds on the parts would be this same goal
-    with precision(BITS):
-        far = [enclosure(monomial.term, {x: tail.point(STARTS[-1] + STEPS[-1])}) for _, monomial in groups]
-    top = max(range(len(groups)), key=lambda i: abs(far[i]).mid())
-    dominant = groups[top][1] if far[top] > 0 else -groups[top][1]
-    meanings = {variable(f"wave'{i}"): wave for i, wave in enumerate(waves)}
-    quotients = {variable(f"part'{i}"): (m / dominant).term for i, (_, m) in enumerate(groups)}
-    parts = [
-        c * normal(u if quotients[u].variables else quotients[u]) for (c, _), u in zip(groups, quotients, strict=True)
-    ]
-    quotients = {u: term for u, term in quotients.items() if term.variables}
-    names = {wave: u for u, wave in meanings.items()}
-    formula = relation(transform(add_ratios(parts).term, names.get), goal.op, 0)
-    circles = _circles(names)
-
-    def from_start(start: int) -> Fact | None:
-        with precision(BITS):
-            ranges = {u: _range(tail.values(term, start)) for u, term in quotients.items()}
-        box = {**others, **dict.fromkeys(meanings, (fmpq(-1), fmpq(1))), **{u: r for u, r in ranges.items() if r}}
-        return _on_box(goal, formula, box, circles) if all(ranges.values()) else None
-
-    for start in STARTS[tail.end is not None :] if from_start(STARTS[-1]) else ():
-        if general := from_start(start):
-            edge = simplest_between(tail.point(start), tail.point(start + 0.1))
-            region = relation(x, ">=" if tail.side > 0 else "<=", number(edge))
-            ends = [bound.formula(x) for bound in context.bounds(x) if not bound.value.term.variables]
-            there, meanings = context.only([region, *ends]), {**meanings, **quotients}
-            fact = instantiate(general, list(meanings), list(meanings.values()))
-            fact = cut(
-                fact, [there.need(bound, goal.fuel) for bound in ordered(fact.givens) if x.name in bound.variables]
-            )
-            scale = there.need(relation(dominant.term, ">", 0), goal.fuel)
-            fact = remark(
-                there.claimed(goal.formula, times(shape_of(scale), shape_of(fact))),
-                "dominant term",
-                [dominant.term, region],
-            )
-            return beyond(goal, fact, region)
+    dominance = Dominance(goal, tail, groups, waves)
+    for start in STARTS[tail.end is not None :] if dominance.on_box(STARTS[-1], others) else ():
+        if general := dominance.on_box(start, others):
+            return dominance.proof(start, general)
     return None
+
+
+def _named(waves: Sequence[Term]) -> dict[Term, Term]:
+    return {wave: variable(f"wave'{i}") for i, wave in enumerate(waves)}
 
 
 def _circles(names: dict[Term, Term]) -> list[Term]:
@@ -136,13 +157,12 @@ def by_naming_waves(goal: Goal) -> Iterator[Attempt]:
     context = goal.context
     unbounded = {x.name for x in goal.variables if not box_around(context, x.variables)}
     waves = [part for part in subterms(goal.formula) if part.op in ("sin", "cos") and part.variables & unbounded]
-    innermost = [wave for wave in waves if not any(part in waves for part in subterms(wave.args[0]))]
-    names = {wave: variable(f"wave'{i}") for i, wave in enumerate(innermost)}
+    names = _named([wave for wave in waves if not any(part in waves for part in subterms(wave.args[0]))])
     formula = transform(goal.formula, names.get)
 
     def argument() -> Fact | None:
         box = box_around(context, formula.variables & goal.formula.variables) or {}
-        box |= dict.fromkeys(names.values(), (fmpq(-1), fmpq(1)))
+        box |= dict.fromkeys(names.values(), UNIT_RANGE)
         general = boxes.on_region(
             context.only([*corners_of(box), *_circles(names)]), formula, boxes.work_for(goal.fuel)
         )
@@ -152,19 +172,11 @@ def by_naming_waves(goal: Goal) -> Iterator[Attempt]:
         yield argument
 
 
-def _on_box(goal: Goal, formula: Term, box: Box, circles: list[Term]) -> Fact | None:
-    """On the box; or, with each sine and cosine on their circle, on less."""
-    inner = goal.context.only([*corners_of(box), *circles]) if circles else None
-    if boxes.has_room(formula, box):
-        return attempt(boxes.enclosed, goal.context, formula, box, [], 4 * boxes.LITTLE_WORK)
-    return attempt(boxes.on_region, inner, formula, 4 * boxes.LITTLE_WORK) if inner else None
-
-
 def by_dominant_term(goal: Goal) -> Iterator[Attempt]:
     for x in goal.variables if not is_polynomial(goal.ratio) else ():
         others = box_around(goal.context, goal.ratio.term.variables - x.variables, boxes.implied_end)
-        for tail in _tails(goal, x) if others is not None else ():
-            yield partial(_by_dominance, goal, tail, others)
+        if others is not None:
+            yield from (partial(_by_dominance, goal, tail, others) for tail in _tails(goal, x))
 
 
 def by_reciprocal(goal: Goal) -> Iterator[Attempt]:
@@ -173,8 +185,8 @@ def by_reciprocal(goal: Goal) -> Iterator[Attempt]:
         return
     context, (x,), u = goal.context, goal.variables, variable("u" if goal.variables[0].name != "u" else "v")
     low, high = end_of(context, x, True), end_of(context, x, False)
-    side = 1 if high is None else -1
-    if (high is None) == (low is None) or not side * (low if high is None else high) > 0:
+    side, start, end = (1, low, high) if high is None else (-1, high, low)
+    if start is None or end is not None or not side * start > 0:
         return
     functions = [part for part in subterms(goal.ratio.term) if part.op in ("exp", "sin", "cos", "erfc", "loggamma")]
     arguments = [abs(enclosure(part.args[0], {x: arb(side * 1e30)})) for part in functions if part.variables]
