@@ -140,6 +140,7 @@ def parser() -> ArgumentParser:
     sharpen.add_argument("claim", metavar="CLAIM", help=_CLAIM)
     sharpen.add_argument("--constant", required=True, metavar="C", help="the letter whose best value is wanted")
     _givens(sharpen)
+    _source(sharpen)
     sharpen.add_argument("--digits", type=_count, default=6, metavar="N", help="significant digits (default: 6)")
     _timeout(sharpen, "the whole search (default: 30)")
     _json(sharpen)
