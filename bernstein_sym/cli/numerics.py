@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import re
 from argparse import Namespace
-from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 from ..authoring.steps import Step
 from ..kernel.statement import Verdict
@@ -20,6 +22,7 @@ from ..running.numerics import NONE_FOUND, SHARPEN_TIMEOUT, evaluate, find_count
 from ..running.settings import DEFAULT_TIMEOUT
 from ..running.workers import WorkerFailed
 from ..search.evaluation import NoValue, shown, written
+from ..syntax.definitions import NO_DEFINITIONS, Definitions
 from ..syntax.errors import ReadError
 from ..syntax.printer import to_text
 from ..syntax.reading import statement_of, term_of
@@ -27,6 +30,7 @@ from .checking import gather, settings_of
 from .console import GREEN, RED, YELLOW, complain, say
 from .main import AS_EXPECTED, UNEXPECTED
 
+Read = TypeVar("Read")
 _NAME = re.compile(r"[^\W\d][\w.:]*(\[\d+\])?")
 _CALL = re.compile(r"(\w+)\s*\(")
 
@@ -45,25 +49,33 @@ def _library(options: Namespace, names: list[str]) -> Collection:
     return found
 
 
-def _formula(options: Namespace, variables: dict[str, str]) -> object:
-    """What is to be evaluated. Names are looked up only when the text needs them, since that takes time."""
-    text = options.target.strip()
-    is_name = _NAME.fullmatch(text) and text not in (*variables, "E", "e", "pi", "π")
-    if not is_name and not options.paths:
-        if not _CALL.search(text):
-            return term_of(text, variables=variables)
-        with suppress(ReadError):
-            return term_of(text, variables=variables)
-    found = _library(options, [text] if is_name else _CALL.findall(text))
-    if is_name:
-        return _named(text, found, set(variables))
+def _reading(read: Callable[[Definitions], Read], options: Namespace, *texts: str) -> Read:
+    """Read texts that may call definitions. The library is loaded only if they need it, since that takes time."""
+    calls = [name for text in texts for name in _CALL.findall(text)]
+    if not options.paths:
+        try:
+            return read(NO_DEFINITIONS)
+        except ReadError:
+            if not calls:
+                raise
+    found = _library(options, calls)
     distinct = set(found.definitions.values())
-    counts = Counter(definition.name for definition in distinct)
-    for name in _CALL.findall(text):
-        if counts[name] > 1:
+    for name in calls:
+        if sum(definition.name == name for definition in distinct) > 1:
             meanings = [full for full, definition in found.definitions.items() if definition.name == name]
             raise ReadError(f"{name} could be {' or '.join(meanings)}: choose the file with --from")
-    return term_of(text, {definition.name: definition for definition in distinct}, variables=variables)
+    return read({definition.name: definition for definition in distinct})
+
+
+def _claim(text: str, options: Namespace) -> Step:
+    return Step(_reading(partial(statement_of, text, options.given, options.integer), options, text, *options.given))
+
+
+def _formula(options: Namespace, variables: dict[str, str]) -> object:
+    text = options.target.strip()
+    if _NAME.fullmatch(text) and text not in (*variables, "E", "e", "pi", "π"):
+        return _named(text, _library(options, [text]), set(variables))
+    return _reading(partial(term_of, text, variables=variables), options, text)
 
 
 def _named(name: str, found: Collection, variables: set[str]) -> object:
@@ -98,7 +110,7 @@ def hunt_command(options: Namespace) -> int:
         entry = lookup(name, [(entry.name, entry) for entry in _library(options, [name]).entries])
         result = find_counterexample(entry.step, options.given, options.integer, timeout, examples=options.examples)
     else:
-        entry = Entry("claim", Step(statement_of(options.target, options.given, options.integer)))
+        entry = Entry("claim", _claim(options.target, options))
         result = find_counterexample(entry.step, timeout=timeout, examples=options.examples)
     passed = result.reason.startswith(NONE_FOUND)
     if options.json:
@@ -113,7 +125,7 @@ def hunt_command(options: Namespace) -> int:
 
 def sharpen_command(options: Namespace) -> int:
     timeout = options.timeout or SHARPEN_TIMEOUT
-    step = Step(statement_of(options.claim, options.given, options.integer))
+    step = _claim(options.claim, options)
     found = sharpen(step, timeout=timeout, constant=options.constant, digits=options.digits)
     if options.json:
         value, past, exact = (None if term is None else to_text(term) for term in found.terms)

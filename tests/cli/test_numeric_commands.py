@@ -78,3 +78,13 @@ def test_sharpen(command):
     row = json.loads(command(*arguments, "--json").out)
     assert (row["exact"], row["past"], row["witness"]) == ("E - 2", "718281/1000000", {"x": "1"})
     assert command("sharpen", "x <= c", "--constant", "c").status == 1
+
+
+def test_claims_may_call_definitions(command, project):
+    project({"bounds.py": BOUNDS})
+    assert command("sharpen", "h(sqrt(2*r) + c*r) >= r", "-g", "r >= 0", "--constant", "c").out.startswith(
+        "the least c is 1/3"
+    )
+    own = ("-g", "x >= 0", "--from", "bounds.py")
+    assert command("sharpen", "gap(x) <= c*x^2", "--constant", "c", *own).out.startswith("the least c is 1/2")
+    assert command("hunt", "gap(x) >= x^2/2", *own).out.startswith("refuted")
