@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from ..kernel.statement import Statement
-from ..kernel.terms import TRUE, Term, substitute, unfold
+from ..kernel.terms import RELATIONS, TRUE, Term, substitute, unfold
 from ..syntax.definitions import Definition
 from ..syntax.errors import ReadError
 from ..syntax.latex_claims import numbers_of
 from ..syntax.latex_parser import Notation
-from ..syntax.names import plain_name
+from ..syntax.latex_symbols import KINDS
+from ..syntax.names import LATEX_LETTERS, plain_name
 from ..syntax.parser import Parser
 from ..syntax.text import assemble, read_definition, with_euler
 from .library import closed_forms_called_in
@@ -20,6 +22,13 @@ from .sources import Annotation
 
 _WORDS = ("let", "define", "prove", "log", "skip")
 _INTEGERS = re.compile(r"(?:^|[;,]|\s)\s*integers?\s+(?!\()([^;]*)")
+
+
+def _spelt_out(command: re.Match[str]) -> str:
+    r"""Among so much LaTeX, an author writes `\delta \le 1` for `delta <= 1`."""
+    if command[1] in LATEX_LETTERS:
+        return " " * command.string[: command.start()][-1:].isalpha() + command[1]
+    return KINDS[command[0]] if KINDS.get(command[0]) in RELATIONS else command[0]
 
 
 @dataclass
@@ -47,7 +56,8 @@ class Annotations:
         return substitute(term, {name: self.values[name]() for name in names}) if names else term
 
     def obey(self, annotation: Annotation) -> None:
-        word, rest = re.findall(r"(\w*):?\s*(.*)", " ".join(annotation.text.split()).removesuffix("."))[0]
+        text = re.sub(r"\\([A-Za-z]+)", _spelt_out, " ".join(annotation.text.split()).removesuffix("."))
+        word, rest = re.findall(r"(\w*):?\s*(.*)", text)[0]
         if word == "let":
             self._let(rest)
         elif word == "define":
@@ -62,7 +72,7 @@ class Annotations:
             self.request, self.givens = annotation, None
         elif word == "log":
             self._log_base(rest)
-        else:
+        elif annotation.is_sure or get_close_matches(word.lower(), _WORDS, cutoff=0.75):
             raise ReadError(f"an annotation starts with one of {', '.join(_WORDS)}, not with `{word or rest}`")
 
     def _callable_in(self, text: str) -> dict[str, Definition]:
@@ -80,7 +90,7 @@ class Annotations:
                 if value.variables:
                     raise parser.error(f"{min(value.variables)} has no value: give it one with `let` first", start)
                 if parser.kind not in (",", ";", "end", "and") or parser.tokens[parser.index + 1].kind == "number":
-                    raise parser.error("expected the next name; write a number without commas")
+                    raise parser.error("expected the next name; write a number without commas, units or `%`")
             except ReadError:
                 self.values.pop(name, None)  # its old value is no longer the author's
                 raise

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from flint import arb, fmpq, fmpz
 
 from ..kernel.balls import enclosure, precision, signs_of_ball
+from ..kernel.domain import conditions
 from ..kernel.functions import rational
 from ..kernel.terms import (
     ANY_SIGN,
@@ -31,6 +32,7 @@ from ..syntax.decimals import decimal, is_printed_as, last_place, play
 from ..syntax.definitions import EULER
 from ..syntax.errors import ReadError
 from ..syntax.latex_chains import Link
+from ..syntax.latex_numerals import PERCENT
 from ..syntax.latex_parser import LatexParser, Notation
 from ..syntax.parser import Parser, Token
 from ..syntax.pretty import SIGNS, to_unicode
@@ -38,6 +40,7 @@ from .annotations import Annotations
 
 MAX_DECIMALS = 200  # on one side of a link
 _ALMOST = fmpq(999, 1000)
+_NEAR = ONE / 10  # as a share of the value
 _NOT_MONOTONE = ("Abs", "cosh", "sin", "cos", "tan", "gamma")
 
 
@@ -127,9 +130,12 @@ def value_of(term: Term, bits: int = 256) -> arb:
 
 def holds(formula: Term) -> bool | None:
     """Whether a closed formula is true, as far as Arb can tell. Two sides that it cannot part count as equal."""
-    if formula.op == "and":
-        truths = [holds(part) for part in formula.args]
-        return False if False in truths else None if None in truths else True
+    if formula.op in ("and", "or"):
+        truths, decisive = [holds(part) for part in formula.args], formula.op == "or"
+        return decisive if decisive in truths else None if None in truths else not decisive
+    if formula.op == "integer":
+        exact = rational(unfold(formula.args[0]))
+        return None if exact is None else exact.q == 1
     left, right = formula.args
     exact = rational(unfold(left - right))
     signs = ANY_SIGN
@@ -193,13 +199,15 @@ def read_link(link: Link, annotations: Annotations) -> tuple[Term, bool | None, 
     notation, op = annotations.for_numbers, link.sign.kind
     left, right = (Side.read(tokens, notation, annotations) for tokens in (link.left, link.right))
     claim = claim_between(left, op, right)
-    truth = holds(claim)
+    is_defined = all(holds(condition) is not False for condition in conditions(unfold(left.term - right.term)))
+    truth = holds(claim) if is_defined else None
     reading = f"Read as {to_unicode(left.term)} {SIGNS.get(op, op)} {to_unicode(right.term)}."
     if truth is None:
         _refuse_conventions(left, right)
     if truth is not False:
         return claim, truth, reading
     _refuse_other_constants(left, op, right, annotations.own_constants)
+    _refuse_loose_usage(link, left, right, claim)
     remarks = [reading, _right_value(left, right)]
     if op in ("==", "≈") and left.numeral is None and _rounded_inputs_explain(left, right):
         if left.is_cut_off:
@@ -217,11 +225,28 @@ def _refuse_conventions(left: Side, right: Side) -> None:
         raise ReadError("a side has no real value, or one too large to compute, so the link may state a convention")
 
 
+def _refuse_loose_usage(link: Link, left: Side, right: Side, claim: Term) -> None:
+    """Links that fail by the letter of the rule, and that no reader would call wrong."""
+    op = link.sign.kind
+    if op == "≈" and claim.op == "==" and holds(relation(apply("Abs", left.term / right.term - 1), "<", _NEAR)):
+        raise ReadError("every decimal on the right stands on the left too, so no precision is claimed")
+    if op == "≈" and left.numeral and right.numeral and holds(is_printed_as(right.term, left.term)):
+        raise ReadError("the left side is the right one, rounded")
+    factors = [part.args for part in subterms(left.term) if part.op == "mul"]
+    is_percentage = right.numeral is not None and PERCENT in link.right[-1].typed
+    if (
+        is_percentage
+        and any(number(100) in args for args in factors)
+        and holds(is_printed_as(left.term / 100, right.term))
+    ):
+        raise ReadError("the factor 100 seems to stand for 100%")
+
+
 def _refuse_other_constants(left: Side, op: str, right: Side, own: set[str]) -> None:
     r"""`\pi = 0.3` gives a proportion its value, and `e < 1` bounds an error. From then on the letter is in doubt."""
     for name, constant in (("e", EULER), ("pi", PI)):
         other = right.term if left.term is constant else left.term if right.term is constant else constant
-        if op != "≈" and holds(relation(apply("Abs", other / constant - 1), ">", ONE / 10)):
+        if op != "≈" and holds(relation(apply("Abs", other / constant - 1), ">", _NEAR)):
             own.add(name)
         if name in own and constant in subterms(left.term, right.term):
             raise ReadError(f"{name} seems to be a variable in this document: give it its value with `let`")

@@ -17,7 +17,7 @@ from ..syntax.errors import ReadError
 from ..syntax.latex_symbols import DISPLAYS
 from ..syntax.latex_tokens import Raw, raw_tokens
 from .macros import END, GROWTH, Expander
-from .sources import ANNOTATION, PROSE_AFTER, Annotation, Formula, Found, Problem, Sources
+from .sources import ANNOTATION, PROSE, Annotation, Formula, Found, Problem, Sources
 
 _MAX_DIRECTIVES = 20  # inside one another
 _PROSE_DIRECTIVE = re.compile(
@@ -42,8 +42,10 @@ _INLINE = re.compile(
     rf"(?:\\(?:text[a-z]*|mbox)\{{[^{{}}\n]*\}}|\\.|(?!<!--\s*bern)[^$`\\\n]|\\?{_SAME_PARAGRAPH})++\$"
 )
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
+_LINE_END = re.compile(r"[ .,]*(?:\n|\Z|\{#|<!--)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _COMMENT = re.compile(rf"<!--+\s*(?:{ANNOTATION}(.*?)|.*?)-*-->", re.DOTALL | re.IGNORECASE)
+_OPENER = re.compile(r"(?:\$?`|\$\$?|\\+[\[(])\Z")
 _CLOSER = re.compile(r"\A(?:[`$]+|\\+[\])])")
 _OPTION = re.compile(r"\s*(?::[\w-]+:.*|(?:label|name|nowrap): .*|---\s*)")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
@@ -156,9 +158,7 @@ class MarkdownScanner:
         stands_alone = not before.strip(" \t>") and (opener == "$$" or is_environment)
         gap = _PARAGRAPH_END.search(self.text, after, min(end, after + 5000)) if end >= 0 else None
         # A display may have blank lines inside, but only if its closer also stands at the edge of a line.
-        at_edge = end >= 0 and not self.text[end + len(closer) : end + 200].partition("\n")[0].partition("{#")[
-            0
-        ].partition("<!--")[0].strip(" .,")
+        at_edge = end >= 0 and _LINE_END.match(self.text, end + len(closer))
         if end < 0 or (gap and not (at_edge and (stands_alone or self.text[after : after + 1] == "\n"))):
             if stands_alone:
                 found.append(Problem("this formula is never closed", self.offset + start))
@@ -176,7 +176,11 @@ class MarkdownScanner:
 
     def _annotations(self, start: int, end: int) -> list[Found]:
         matches = _COMMENT.finditer(self.text, start, end)
-        return [Annotation(match[1], self.offset + match.start()) for match in matches if match[1] is not None]
+        return [
+            Annotation(match[1], self.offset + match.start(), match[0].lstrip("<!- \t\n")[0].islower())
+            for match in matches
+            if match[1] is not None
+        ]
 
     def _formula(
         self, start: int, end: int, *, is_inline: bool, is_escaped: bool = False, has_options: bool = False
@@ -211,8 +215,9 @@ class MarkdownScanner:
         if "%" in body and any(text == "%" for text, _ in expanded):
             refusal = r"a bare `%` may be a comment or a percentage: write `\%`"
         if any(text != " " for text, _ in expanded):  # else it only defines macros
-            after = _CLOSER.sub("", self.text[end : end + PROSE_AFTER]).replace("%", r"\%")
-            found.append(Formula(expanded, self.offset + start, is_inline, refusal, after))
+            after = _CLOSER.sub("", self.text[end : end + PROSE]).replace("%", r"\%")
+            before = _OPENER.sub("", self.text[max(start - PROSE, 0) : start])
+            found.append(Formula(expanded, self.offset + start, is_inline, refusal, before, after))
         return found + later
 
     def _expanded(self, tokens: list[Raw], found: list[Found]) -> list[Raw]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -25,14 +24,12 @@ from ..syntax.parser import Token, conjuncts
 from ..syntax.pretty import to_unicode
 from .annotations import Annotations
 from .arithmetic import read_link
+from .prose import PERCENT, doubt_in_prose, is_supposed, without_count_word
 from .sources import Annotation, Formula, Found, Note, Problem, Sources
 from .tex import TexScanner
 
 _SIGNS = {spelling for spelling, kind in KINDS.items() if kind in LINKS}
 _VARIANTS = {rf"\{name}" for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi", "kappa")}
-_PERCENT = re.compile(r"(?:[ ~]|\\[, ])?(?:\\+%|per ?cent\b)")
-_SCALE = re.compile(r"(?:[\s~]|\\[, ])?(?:thousand|[mb]illion|trillion|[kKMGT]i?B|[kKM])\b")
-_CONTRADICTION = re.compile(r"[^.]{0,80}\b(?:contradict|absurd|impossible|is false)", re.IGNORECASE)
 
 
 @dataclass
@@ -86,7 +83,6 @@ class _Reader:
     waiting: deque[Found]
     document: Document = field(default_factory=Document)
     names: Counter[str] = field(default_factory=Counter)
-    prose_after: str = ""  # of the formula that is being read
     is_served: bool = False  # whether the request has met a formula
 
     def read(self) -> Document:
@@ -127,11 +123,10 @@ class _Reader:
         annotations = self.annotations
         if annotations.request is None and _SIGNS.isdisjoint([text for text, _ in formula.tokens]):
             return
-        self.prose_after = formula.prose_after
         try:
             if formula.refusal:
                 raise ReadError(formula.refusal)
-            percent = [(r"\%", formula.at)] if _PERCENT.match(formula.prose_after) else []
+            percent = [(r"\%", formula.at)] if PERCENT.match(formula.prose_after) else []
             tokens = lay_out(formula.tokens + percent)
             if (
                 annotations.givens is not None
@@ -158,7 +153,7 @@ class _Reader:
                 self.waiting.popleft()
                 self.is_served = True
             try:
-                self._link(link)
+                self._link(link, formula, links)
             except BernsteinError as error:
                 self._refuse(error, link.sign.at)
         annotations.request = annotations.givens = None
@@ -181,18 +176,21 @@ class _Reader:
             place = error.position if isinstance(error, ReadError) and error.position else at
             self._note(place, f"this formula cannot be proved as it stands: {problem}", is_error=True)
 
-    def _link(self, link: Link) -> None:
+    def _link(self, link: Link, formula: Formula, links: list[Link]) -> None:
         givens = self.annotations.givens
         if givens is not None:
             if link.role in (Role.CLAIM, Role.BOUND):
                 self._proof(link, givens)
         elif self.annotations.request is not None:
-            self._note(link.sign.at, "an annotation says to skip it")
+            is_skip = self.annotations.request.text.lstrip().startswith("skip")
+            self._note(link.sign.at, "an annotation says to skip it" if is_skip else "its `prove` could not be read")
         elif link.role is not Role.CONDITION:
-            if reason := self._unreadable(link):
+            if not (reason := self._unreadable(link)):
+                claim, truth, remarks = read_link(without_count_word(link), self.annotations)
+                if truth or not (reason := _doubt(link, formula, links)):
+                    self._add(link, Statement(claim), remarks)
+            if reason:
                 self._note(link.sign.at, reason)
-            else:
-                self._numeric(link)
 
     def _proof(self, link: Link, givens: Statement) -> None:
         notation = self.annotations.for_proof(givens)
@@ -225,29 +223,6 @@ class _Reader:
                     return f"{name} has no value"
         return ""
 
-    def _numeric(self, link: Link) -> None:
-        claim, truth, remarks = read_link(link, self.annotations)
-        if not truth and (doubt := self._doubt(link)):
-            self._note(link.sign.at, doubt)
-        else:
-            self._add(link, Statement(claim), remarks)
-
-    def _doubt(self, link: Link) -> str:
-        """Why a link that does not hold may still be no slip."""
-        tokens = (*link.left, *link.right)
-        has_names = any(
-            token.kind in ("name", "word", "text") and token.typed not in (*APPLIED, "e", "pi") for token in tokens
-        )
-        if link.role is Role.REMARK:
-            return "a remark need not be asserted"
-        if has_names and (link.conditions or link.role is Role.WHERE):
-            return "its condition may give the letters other values than `let` does"
-        if len(tokens) == 2 and _CONTRADICTION.match(self.prose_after):
-            return "the text calls it a contradiction"
-        if _SCALE.match(self.prose_after):
-            return "the word after it scales the number"
-        return link.doubt
-
     def _add(self, link: Link, statement: Statement, why: str) -> None:
         file, line, _ = self.sources.note(link.sign.at)
         module = Path(file).stem
@@ -255,3 +230,13 @@ class _Reader:
         self.names[name] += 1
         name += f"#{self.names[name]}" * (self.names[name] > 1)
         self.document.steps[name] = Step(statement, why=why, kind=Kind.LINK, module=module, file=file, line=line)
+
+
+def _doubt(link: Link, formula: Formula, links: list[Link]) -> str:
+    """Why a link that does not hold may still be no slip."""
+    if link.role is Role.REMARK:
+        return "a remark need not be asserted"
+    names = {token.typed for token in (*link.left, *link.right) if token.kind in ("name", "word", "text")}
+    if names - {*APPLIED, "e", "pi"} and (link.conditions or link.role is Role.WHERE or is_supposed(formula, link)):
+        return "a condition may give the letters other values than `let` does"
+    return link.doubt or doubt_in_prose(formula, link, is_first=link is links[0], is_last=link is links[-1])

@@ -15,7 +15,7 @@ MAX_CHARACTERS = 50_000_000  # in all the files of a document; a 300-page book h
 MAX_FILES = 5_000  # counting each time that a file is read
 ANNOTATION = r"bernstein(?:[-_]sym)?[ \t]*:"
 
-PROSE_AFTER = 100  # characters
+PROSE = 100  # characters that are kept on each side of a formula
 
 
 class Note(NamedTuple):
@@ -27,6 +27,7 @@ class Note(NamedTuple):
 class Annotation(NamedTuple):
     text: str  # what follows `bernstein:`
     at: int
+    is_sure: bool = True  # `Bernstein:` with a capital may open a remark about the inequality
 
 
 class Problem(NamedTuple):
@@ -43,7 +44,8 @@ class Formula:
     at: int
     is_inline: bool
     refusal: str = ""  # why none of it can be read
-    prose_after: str = ""  # the start of it, as LaTeX
+    prose_before: str = ""
+    prose_after: str = ""  # as LaTeX
 
 
 Found = Formula | Annotation | Problem

@@ -15,7 +15,7 @@ from ..syntax.errors import ReadError
 from ..syntax.latex_symbols import DISPLAYS
 from ..syntax.latex_tokens import RAW, Raw, joined, raw_tokens, spelling
 from .macros import END, GROWTH, Expander
-from .sources import ANNOTATION, PROSE_AFTER, Annotation, Formula, Found, Problem, Sources
+from .sources import ANNOTATION, PROSE, Annotation, Formula, Found, Problem, Sources
 
 _COMMENT = re.compile(rf"%+(?:[ \t]*{ANNOTATION}([^\n]*)|[^\n]*)(?:\n[ \t]*+(?!\n))?", re.IGNORECASE)
 _PROSE = re.compile(r"[^\\$%{}]*")
@@ -81,7 +81,8 @@ class TexScanner(Expander):
         match = _COMMENT.match(file.text, file.position)
         if match is not None:
             if match[1] is not None:
-                self.found.append(Annotation(match[1].partition(" %")[0], file.offset + file.position))
+                text, is_sure = match[1].partition(" %")[0], match[0].lstrip("% \t")[0].islower()
+                self.found.append(Annotation(text, file.offset + file.position, is_sure))
             file.position = match.end()
 
     def _open(self, path: Path) -> None:
@@ -236,7 +237,9 @@ class TexScanner(Expander):
         self.close_scope()
         if self.files:
             file = self.files[-1]
-            formula.prose_after = file.text[file.position : file.position + PROSE_AFTER]
+            start = max(at - file.offset, 0)
+            formula.prose_before = file.text[max(start - PROSE, 0) : start]
+            formula.prose_after = file.text[file.position : file.position + PROSE]
         return formula
 
     def _in_formula(self, formula: Formula) -> Raw:

@@ -19,6 +19,8 @@ from .parser import Token
 _DIGIT = re.compile(r"\.?[0-9]")
 _PRICE = re.compile(r" ?\.?[0-9]")
 _LENGTH = re.compile(r"\*?(?: ?\[ ?-?[0-9.]*(?:[a-z]{2}|\0) ?\])?")
+_OPTION = re.compile(r"\[[^\]]{0,20}\]")
+_KERN = re.compile(r" ?[-+]?[0-9.]+ ?[a-z]{2}")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PAIRS = {"<=": "<=", ">=": ">=", "==": "==", ":=": "defines", "=:": "defines", "<<": "other", ">>": "other"}
 _PAIRS |= {"=>": "implies", "->": "other"}
@@ -166,9 +168,18 @@ class _Layout:
             return [self._token("row", text, at)]
         if text in symbols.ASIDES or text in (r"\hspace", r"\intertext", r"\shortintertext"):
             self._accept("*")
+            self._skip_option()
             argument = joined(self._raw_argument())
             self.space += symbols.GAP * (text == r"\hspace" and "-" not in argument)
             return [self._token("row", text, at)] if text.endswith("intertext") else []
+        if text in symbols.KERNS and (kern := _KERN.match(self.shape, self.index)):
+            self.index = kern.end()
+            self.space += 0 if "-" in kern[0] else symbols.THIN if kern[0].endswith("mu") else symbols.GAP
+            return []
+        if text == r"\colorbox":
+            self._skip_option()
+            self._raw_argument()
+            return self._words(r"\text", self._raw_argument(), at)
         if text == r"\label":
             return [Token("label", joined(self._raw_argument()), at)]
         if text in symbols.REFERENCES:
@@ -199,6 +210,10 @@ class _Layout:
         found = self._peek() == text
         self.index += found
         return found
+
+    def _skip_option(self) -> None:
+        if self._peek() == "[":
+            self.index = self._match_end(_OPTION)
 
     def _rest_of_group(self) -> list[Raw]:
         start, depth = self.index, 0
@@ -316,6 +331,7 @@ class _Layout:
 
     def _wrapped(self, command: str, at: int) -> list[Token]:
         for _ in range(symbols.WRAPPERS[command]):
+            self._skip_option()
             self._raw_argument()
         body = self._argument(at)
         if "brac" in command and (self._accept("_") or self._accept("^")):

@@ -75,6 +75,7 @@ NAMES = {
 WIDTHS = {" ": 1, r"\!": 0, r"\,": 3, r"\thinspace": 3, r"\:": 4, r"\>": 4, r"\;": 5, "\\ ": 6, "~": 6}
 WIDTHS |= {r"\enspace": 9, r"\enskip": 9, r"\quad": 18, r"\qquad": 36, r"\hfill": 36}
 THIN, GAP = 3, 10
+KERNS = set(_each(r"\kern \mkern \hskip \mskip"))
 
 SIZES = {rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")} | {r"\middle"}
 INVISIBLE = set(

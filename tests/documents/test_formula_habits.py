@@ -239,3 +239,72 @@ def test_what_is_skipped_is_counted_with_its_reason(read):
     assert [note.line for note in skipped] == [1, 2]
     assert "x has no value" in skipped[0].message
     assert "two readings" in skipped[1].message
+
+
+LOOSE = r"""
+- e^{0.1} \approx 1 + 0.1
+r \frac{0.5}{3} \approx \frac{0.5}{4}
+r e^{0.1} = 1 + 0.1
+- 2 \approx 1.96
+r 2 \approx 3.96
+- \frac{20}{80} \times 100 = 25\%
+r \frac{20}{80} \times 100 = 35\%
+r 0.25 \times 100 = 0.25
+- \sqrt[3]{-8} = -2
+p 1/3 \simeq 0.33
+r 1/4 = \underline{0.35}
+- 5^{\underline{2}} = 20
+r 1/4 = \fbox{0.35} \eqno(3)
+r \textcolor[rgb]{1,0,0}{1} + {\color[HTML]{FF0000} 1} + \colorbox{red}{$1$} \mkern2mu = 4 \kern1em
+p (1 - 3)_+ + [3 - 1]_+ = 2
+r 120/4 = 40 \text{ samples}
+r \log_2 8 = 4 \text{ bits}
+- \log 8 = 3 \text{ bits}
+- 2 \cdot 60 = 2 \text{ hours}
+"""
+
+SENTENCES = r"""
+- P(A) $- 0.2 = 0.5$
+- so 3 + $2 = 5$
+- so $5 = 2$ + 3
+- $12 = 3$ $\times$ $4$
+- $3\times$ $4 = 12$
+rp so $1 = 2 = 2$ + 3
+r (a) $-1/4 = 0.35$ - a quarter
+r + $1/4 = 0.35$
+- $1 + 1 = 0$ (mod 2)
+- $1 + 1 = 0$ in $\mathbb{F}_2$
+r $1 + 1 = 0$ in $\mathbb{R}$
+- $10/4 = 2$ remainder $2$
+- we get the contradiction $1 < 1$.
+- $$1/2 + 1/4 < 1/2,$$ a contradiction.
+- \sout{$1 = 2$}
+"""
+
+
+@pytest.mark.parametrize(("expected", "formula"), rows(LOOSE))
+def test_loose_usage_is_no_slip_but_a_wrong_value_is(verdicts, expected, formula):
+    assert verdicts(f"$${formula}$$") == expected
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "notes.md"])
+@pytest.mark.parametrize(("expected", "sentence"), rows(SENTENCES))
+def test_the_sentence_around_a_formula(verdicts, expected, sentence, name):
+    assert verdicts(sentence, name) == expected
+
+
+@pytest.mark.parametrize(
+    ("expected", "annotation", "text"),
+    [
+        ("", "bernstein: let n = 100", r"for all $n \ge 200$"),
+        ("r", "bernstein: let n = 100", r"so $n \ge 200$"),
+        ("p", "bernstein: prove given 0 < eps < 1, 0 < lam < 1", r"$e^{\lambda\varepsilon} \le 1 + 2\varepsilon$"),
+        ("r", "bernstein: prove given 0 < eps < 1", r"$\epsilon\varepsilon \le \varepsilon$"),
+        ("p", r"bernstein: prove given 0 < \delta \le 1", r"$\log\delta \le 0$"),
+        ("p", "Bernstein: this is where the variance enters", "$1 = 1$"),
+        ("pE", "Bernstein: porve", "$1 = 1$"),
+        ("pE", "bernstein: check", "$1 = 1$"),
+    ],
+)
+def test_annotations_as_authors_type_them(verdicts, expected, annotation, text):
+    assert verdicts(f"% {annotation}\n{text}") == verdicts(f"<!-- {annotation} -->\n{text}", "notes.md") == expected
