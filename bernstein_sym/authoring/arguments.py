@@ -62,12 +62,12 @@ class Instances(Argument):
                 fact = logic.instantiate(fact, list(map(variable, terms)), list(terms.values()))
             # Every hypothesis that the step states is required, whether or not its proof needed it.
             stated = [substitute(given, terms) for given in step.statement.hypotheses]
-            shown = [_hypothesis(context, given, facts, f"{_cited(step, values)} needs") for given in stated]
+            shown = [_hypothesis(context, given, tuple(facts), f"{_cited(step, values)} needs") for given in stated]
             facts.append(logic.remark(logic.cut(fact, shown), "instance", [step.statement.goal]))
         return follows(context, claim, facts, self.describe())
 
 
-def _hypothesis(context: Context, formula: Term, earlier: list[Fact], what: str) -> Fact:
+def _hypothesis(context: Context, formula: Term, earlier: tuple[Fact, ...], what: str) -> Fact:
     at_hand = next((fact for fact in earlier if fact.claim is formula), None) or context.show(formula, QUICK)
     return at_hand or logic.cut(need(context.given(*(fact.claim for fact in earlier)), formula, what), earlier)
 

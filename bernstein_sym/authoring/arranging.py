@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -18,7 +18,10 @@ _LENGTHS = {"number": 1, "add": 1, "mul": 1, "div": 1, "pow": 1, "variable": 2, 
 
 
 class Arranger:
-    def __init__(self, letters: Sequence[str]) -> None:
+    """`sign_of` gives 1 or -1 for a term that has that sign throughout the givens, and else 0."""
+
+    def __init__(self, letters: Sequence[str], sign_of: Callable[[Term], int]) -> None:
+        self._sign = cache(lambda expression: sign_of(from_sympy(expression)))
         self._places = {letter: place for place, letter in enumerate(letters)}
         self._terms: dict[Any, Term] = {}
         self._inside = cache(self._neat_inside)
@@ -28,9 +31,23 @@ class Arranger:
         if expression.is_Atom:
             return expression
         expression = expression.replace(_has_arguments, self._inside)
-        forms = [expression, *_rewritings(expression)] if _is_small(expression) else [expression]
+        forms = [expression]
+        if _is_small(expression):
+            starts = dict.fromkeys((self._with_positive_logs(expression), expression))
+            forms = [form for start in starts for form in (start, *_rewritings(start))]
         forms = [form.replace(_has_arguments, self._inside) for form in dict.fromkeys(forms)]
         return min([*forms, *(form.replace(_is_log, _without_reciprocal) for form in forms)], key=self._length)
+
+    def _with_positive_logs(self, expression: Any) -> Any:
+        """log(1/delta) for -log(delta). While it is put in, SymPy knows its sign, and so joins its roots."""
+        hidden: dict[Any, Any] = {}
+        shown: dict[Any, Any] = {}
+        for call in sorted(expression.atoms(sympy.log), key=sympy.default_sort_key):
+            if sign := self._sign(call):
+                letter = shown.setdefault(sympy.log(call.args[0] ** sign), sympy.Dummy(positive=True))
+                hidden[call] = sign * letter
+        signed = expression.xreplace(hidden).replace(_is_root, sympy.factor_terms) if hidden else expression
+        return signed.xreplace({letter: call for call, letter in shown.items()})
 
     def _neat_inside(self, call: Any) -> Any:
         if call.is_Pow:
@@ -82,11 +99,14 @@ class Arranger:
         coefficient, rest = expression.as_coeff_Mul()
         pairs: list[tuple[Any, Any]] = []
         under: dict[Any, Any] = {}  # for each exponent that is not whole, what is raised to it
-        for factor in Mul.make_args(rest):
-            base, exponent = factor.args if factor.is_Pow else (factor, S.One)
+        powers = [factor.args if factor.is_Pow else (factor, S.One) for factor in Mul.make_args(rest)]
+        signs = {base: self._sign(base) for base, exponent in powers if base.is_Add and exponent.is_Integer}
+        # A bracket of known sign is written positive, 1 - p for p - 1. Then another may take up a leading minus.
+        for base, exponent in sorted(powers, key=lambda power: not signs.get(power[0])):
             if exponent.is_Integer:
                 negated = [_is_negated(summand) for summand in base.args] if base.is_Add else [False]
-                if all(negated) or (any(negated) and coefficient < 0 and exponent % 2):
+                takes_minus = any(negated) and coefficient < 0 and exponent % 2 and not signs[base]
+                if all(negated) or takes_minus or (any(negated) and signs[base] < 0):
                     coefficient, base = coefficient * (-1) ** exponent, -base
                 pairs.append((base, exponent))
                 continue
@@ -96,7 +116,8 @@ class Arranger:
         pairs += [_upright(base, exponent) for exponent, base in under.items()]
         written = self._fraction(coefficient, pairs)
         for place, (base, exponent) in enumerate(pairs):
-            if exponent.is_Rational and abs(exponent.p) == 1 < exponent.q <= MAX_EXPANDED_POWER:
+            has_number = base.as_coeff_Mul()[0] is not S.One  # sqrt(8*x) may beat 2*sqrt(2*x), but sqrt(4*x) never
+            if has_number and exponent.is_Rational and abs(exponent.p) == 1 < exponent.q <= MAX_EXPANDED_POWER:
                 root = _upright(base * abs(coefficient) ** (1 / exponent), exponent)
                 absorbed = self._fraction(sympy.sign(coefficient), [*pairs[:place], root, *pairs[place + 1 :]])
                 written = min(written, absorbed, key=_length)
@@ -121,6 +142,8 @@ def _upright(base: Any, exponent: Any) -> tuple[Any, Any]:
 def _length(term: Term) -> int:
     """How much there is to read. A minus between terms is free, and a leading one is not."""
     parts = [arg.args[0] if term.op == "add" and arg.op == "neg" else arg for arg in term.args]
+    if term.op == "log" and term.args[0].op == "div" and term.args[0].args[0] is ONE:
+        parts = [term.args[0].args[1]]  # log(1/delta) reads as easily as log(delta)
     is_nested = term.op == "div" and any(part.op == "div" for arg in term.args for part in _on_the_line(arg))
     return (term is not ONE) * _LENGTHS.get(term.op, 4) + 4 * is_nested + sum(map(_length, parts))
 
@@ -132,6 +155,10 @@ def _on_the_line(term: Term) -> list[Term]:
 
 def _is_negated(expression: Any) -> bool:
     return bool(expression.as_coeff_Mul()[0] < 0)
+
+
+def _is_root(part: Any) -> bool:
+    return bool(part.is_Pow and not part.exp.is_Integer)
 
 
 def _is_log(part: Any) -> bool:

@@ -11,7 +11,7 @@ from ..kernel.domain import conditions
 from ..kernel.statement import Statement
 from ..kernel.terms import BINDERS, ZERO, Term, difference, negation, relation, substitute, subterms, transform, unfold
 from ..search.context import Context
-from ..search.effort import ROUTINE, Deadline, attempt
+from ..search.effort import QUICK, ROUTINE, Deadline, attempt
 from ..search.integrals import integral_value
 from ..search.limits import limit_of
 from ..search.symbolic import SECONDS, NoClosedForm, check_size, symbols_for
@@ -29,7 +29,17 @@ class Finder:
         self.context = Context.of(self.hypotheses, Deadline(SECONDS))
         self.symbols = symbols_for(self.context, statement.variables)
         written = subterms(*_shown_first(statement.claim), *statement.givens)
-        self.arranger = Arranger(list(dict.fromkeys(part.name for part in written if part.op == "variable")))
+        letters = dict.fromkeys(part.name for part in written if part.op == "variable")
+        self.arranger = Arranger(list(letters), self._sign)
+
+    def _sign(self, term: Term) -> int:
+        if not (self.context.cloud.size and term.variables <= self.symbols.keys() and self.context.cloud.finite(term)):
+            return 0
+        shown = (sign for sign, op in ((1, ">="), (-1, "<=")) if self._is_shown(relation(term, op, ZERO)))
+        return next(shown, 0)
+
+    def _is_shown(self, formula: Term) -> bool:
+        return self._may_hold(formula) and self.context.show(formula, QUICK) is not None
 
     def _sympy(self, term: Term) -> Any:
         return to_sympy(unfold(term), self.symbols)

@@ -8,6 +8,7 @@ from typing import Any
 from ..kernel.terms import OUTCOME, Term, subterms, variable
 from ..syntax.definitions import Definition
 from ..syntax.printer import to_text
+from ..syntax.reading import is_latex
 from ..syntax.text import read_definition
 from .inputs import term_of, text_of
 from .registry import calling_module, record_definition, visible_definitions
@@ -52,8 +53,10 @@ def define(head: str, body: Any = None) -> Defined:
     The module's text can use the name from here on, and so can a module that imports the result.
     """
     text, visible = text_of("a definition", head), visible_definitions()
-    read = read_definition(text if body is None else f"{text} = 0", visible)
-    meaning = read.body if body is None else term_of(body)
+    if body is None and is_latex(text) and "=" in text:
+        text, _, body = text.partition("=")
+    read = read_definition(text if body is None else f"{text}= 0", visible)
+    meaning = read.body if body is None else term_of(body, read.parameters)
     if loose := sorted(meaning.variables.difference(read.parameters, OUTCOME.variables)):
         remedy = f"{read.name}({', '.join((*read.parameters, *loose))})"
         raise StepError(f"{read.name} depends on {', '.join(loose)}: list every parameter, as in {remedy}")

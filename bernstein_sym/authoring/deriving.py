@@ -86,7 +86,10 @@ def _derived(problem: Statement, find: Callable[[Finder], _Found], source: Any, 
         with precision(PRECISION):
             found = within(SECONDS, lambda: find(Finder(problem)))
     except NoClosedForm as error:
-        return make_step(problem, [source], None, why=why, kind=Kind.DERIVED, obstacle=f"no closed form: {error}")
+        bounded = {name for given in problem.givens for name in given.variables} | {"unknown"}
+        free = ", ".join(sorted(problem.claim.variables - bounded))
+        obstacle = f"no closed form: {error}" + f"; no given limits {free}" * bool(free)
+        return make_step(problem, [source], None, why=why, kind=Kind.DERIVED, obstacle=obstacle)
     parts = []
     if found.at:
         point, statement, reason = found.at
@@ -233,10 +236,9 @@ class _Derive:
         def find(finder: Finder) -> _Found:
             sides = known.args if known.op[0] == "<" else known.args[::-1]
             if split := finder.power_bounds(sides[0], sides[1], x):
-                bound, argument = (
-                    total(bound for _, bound in split[1]),
-                    OrSearch(LargestSummand(known, split[0], tuple(split[1]))),
-                )
+                lead, parts = split
+                bound = total(term for _, part in parts for term in (part.args if part.op == "add" else [part]))
+                argument = OrSearch(LargestSummand(known, lead, tuple(parts)))
                 return _Found(bound, Statement(relation(x, "<=", bound), givens, problem.integers), argument)
             bound = finder.largest_solution(known, x)
             return _Found(bound, Statement(relation(x, "<=", bound), givens, problem.integers))

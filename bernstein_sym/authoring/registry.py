@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
-from collections.abc import Iterator
+from collections import ChainMap, Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from types import FrameType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..syntax.definitions import Definition
 from .steps import Step
@@ -23,6 +24,8 @@ class _Ledger:
     steps: list[Step] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     names: dict[Step, str] = field(default_factory=dict)
+    holders: dict[str, str] = field(default_factory=dict)  # for a definition's name, the variable that holds it
+    scanned: tuple[int, str] = (0, "")  # how many variables have been looked through, and the last of them
 
 
 def _ledger(namespace: dict[str, Any]) -> _Ledger:
@@ -71,26 +74,56 @@ def calling_module() -> str:
 
 
 def record_definition(definition: Definition) -> None:
-    frame = next(_author_frames())
-    if frame.f_code.co_name == "<module>":
-        _ledger(frame.f_globals).definitions[definition.name] = definition
+    frames = list(_author_frames())
+    if frames[0].f_code.co_name == "<module>":
+        _ledger(frames[0].f_globals).definitions[definition.name] = definition
+    elif _LEDGER in frames[-1].f_globals:  # a function may return it into any variable, also an old one
+        _ledger(frames[-1].f_globals).scanned = (0, "")
+
+
+def _is_definition(value: object) -> TypeGuard[Definition]:
+    return issubclass(type(value), Definition)  # `isinstance` would wake a lazy proxy
 
 
 def definitions_in(namespace: dict[str, Any]) -> dict[str, Definition]:
     """Those that a namespace holds, and those that its module made without keeping them."""
-    held = {value.name: value for value in namespace.values() if issubclass(type(value), Definition)}
+    held = {value.name: value for value in namespace.values() if _is_definition(value)}
     return held | _ledger(namespace).definitions if _LEDGER in namespace else held
 
 
-def visible_definitions() -> dict[str, Definition]:
+class _InModule(Mapping[str, Definition]):
+    """`definitions_in` for a module that is running. Each step asks, so each variable is looked at only once."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace, self.ledger = namespace, _ledger(namespace)
+        count, last = self.ledger.scanned
+        newest = list(islice(reversed(namespace), max(len(namespace) - count, 0) + 1))
+        for key in reversed(newest) if newest[-1] == last else namespace:  # else a variable has been deleted
+            if _is_definition(value := namespace[key]):
+                self.ledger.holders[value.name] = key
+        self.ledger.scanned = len(namespace), newest[0]
+
+    def __getitem__(self, name: str) -> Definition:
+        held = (self.namespace.get(key) for key in (self.ledger.holders.get(name, name), name))
+        for value in (self.ledger.definitions.get(name), *held):
+            if _is_definition(value) and value.name == name:
+                return value
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(definitions_in(self.namespace))
+
+    def __len__(self) -> int:
+        return len(definitions_in(self.namespace))
+
+
+def visible_definitions() -> Mapping[str, Definition]:
     """The definitions that the calling code has made or imported. The innermost and latest wins."""
     frames = list(_author_frames())
     namespace = frames[0].f_globals
-    found = definitions_in(namespace)
-    for frame in reversed(frames):
-        if frame.f_globals is namespace and frame.f_code.co_name != "<module>":
-            found |= definitions_in(frame.f_locals)
-    return found
+    calls = [frame for frame in frames if frame.f_globals is namespace and frame.f_code.co_name != "<module>"]
+    layers: list[Any] = [*(definitions_in(frame.f_locals) for frame in calls), _InModule(namespace)]
+    return ChainMap(*layers)
 
 
 def label_of(module: str) -> str:

@@ -15,6 +15,7 @@ from .steps import Argument, Kind, Step, StepError
 
 _DECIMAL = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,4})?")
 _LINK_RELATIONS = {"=": "==", "==": "==", "<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">="}
+_LINK_RELATIONS |= {r"\le": "<=", r"\leq": "<=", r"\ge": ">=", r"\geq": ">="}
 
 
 def lemma(
@@ -50,15 +51,30 @@ def printed(value: Any, decimal: str, *, why: str = "", expect: str = "proved") 
     """State that a decimal is the value, rounded or cut off: it errs by less than one unit of its last place."""
     if not isinstance(decimal, str):
         raise StepError(f'write the decimal in quotes, as "{decimal}": its last digits say how precise it is')
-    decimal = decimal.strip().replace("−", "-")
-    if not _DECIMAL.fullmatch(decimal):
-        raise StepError(f'expected a decimal such as "0.0125" or "1.25e-2", not {decimal!r}')
+    decimal = _plain_decimal(decimal)
     quantity = term_of(value)
     if quantity.variables:
         raise StepError(f"only a number can be printed: give a value to {', '.join(sorted(quantity.variables))}")
     claim = is_printed_as(quantity, read_term(decimal))
     fields = {"kind": Kind.PRINTED, "expect": verdict_of(expect), "closed_form": quantity, "decimal": decimal}
     return make_step(Statement(claim), [], None, (), why, **fields)
+
+
+def _plain_decimal(typed: str) -> str:
+    r"""The number may be copied from the paper: `12.5\%`, `1{,}000`, `4.5\times10^{-5}`, `0.693\ldots`."""
+    text = typed.strip(" $").replace("−", "-")
+    if _DECIMAL.fullmatch(text):
+        return text
+    from ..syntax.latex_numerals import PERCENT, TRAILING, numeral_at, shape_of
+    from ..syntax.latex_tokens import raw_tokens
+
+    unsigned = text.removeprefix("-")
+    shape = shape_of(raw_tokens(re.sub(r"\\?%", r"\\%", unsigned)))
+    kind, spelling, end = numeral_at(shape, 0, in_list=False)
+    plain = "-" * (unsigned != text) + spelling.rstrip(PERCENT + TRAILING)
+    if kind != "number" or end < len(shape) or not _DECIMAL.fullmatch(plain):
+        raise StepError(f'expected a decimal such as "0.0125", "1.25e-2" or "1.25%", not {typed!r}')
+    return plain
 
 
 def chain(first: Any, *links: Any, given: Any = (), integers: Any = (), using: Any = (), why: str = "") -> Step:

@@ -12,14 +12,22 @@ from ..kernel.probability.language import Range, implies
 from ..kernel.terms import Term, apply
 from .latex_layout import units
 from .latex_symbols import CALLS, CLOSING, OPENING
-from .parser import FORMS, Token
+from .parser import FORMS, Token, integral
 
 if TYPE_CHECKING:
     from .latex_parser import LatexParser
 
 
+def _end_of_integral(parser: LatexParser, sign: str) -> Term | str:
+    parser.expect(sign, "both ends of the integral")
+    parser.expect("{")
+    end = parser.infinity() or parser.value()
+    parser.expect("}")
+    return end
+
+
 def _integral(parser: LatexParser) -> Term:
-    low, high = (parser.script(sign, "both ends of the integral") for sign in "_^")
+    low, high = _end_of_integral(parser, "_"), _end_of_integral(parser, "^")
     # An italic d that is no number, outside all brackets, closes the integral too.
     tokens, at = parser.tokens, parser.index
     while tokens[at].kind not in ("end", "d", "large", *CLOSING) and not parser.notation.knows("d"):
@@ -29,7 +37,7 @@ def _integral(parser: LatexParser) -> Term:
         at = parser.closing(at) + 1 if tokens[at].kind in OPENING else at + 1
     body = parser.term_by(parser.sum)
     parser.expect("d", r"`\,\mathrm{d}x`")
-    return apply("Integral", parser.bound_variable(), body, low, high)
+    return integral(parser.bound_variable(), body, low, high)
 
 
 def _limit(parser: LatexParser) -> Term:

@@ -19,9 +19,11 @@ from ..kernel.terms import (
     RELATIONS,
     TRUE,
     UNARY_FUNCTIONS,
+    ZERO,
     E,
     Term,
     apply,
+    fresh,
     product,
     total,
     variable,
@@ -541,23 +543,26 @@ def _derivative(parser: Parser) -> Term:
     return Term("Derivative", (x, body, point))
 
 
-def ranged(op: str) -> Callable[[Parser], Term]:
-    """The reader of op(f, (x, a, b))."""
+def _integral(parser: Parser) -> Term:
+    body = _body_and_comma(parser)
+    parser.expect("(", "a range, as in Integral(f, (x, a, b))")
+    x, ends = parser.bound_variable(), []
+    for _ in range(2):
+        parser.expect(",")
+        ends.append(parser.infinity() or parser.value())
+    parser.expect(")")
+    parser.expect(")")
+    return integral(x, body, *ends)
 
-    def read(parser: Parser) -> Term:
-        body = _body_and_comma(parser)
-        parser.expect("(", f"a range, as in {op}(f, (x, a, b))")
-        args = [parser.bound_variable(), body]
-        for _ in range(2):
-            parser.expect(",")
-            if parser.infinity():
-                raise parser.error(f"{op} needs finite ends: take a Limit of it", parser.index - 1)
-            args.append(parser.value())
-        parser.expect(")")
-        parser.expect(")")
-        return Term(op, tuple(args))
 
-    return read
+def integral(x: Term, body: Term, low: Term | str, high: Term | str) -> Term:
+    """An end may be "oo" or "-oo", which makes a limit. With two such ends each half must converge by itself."""
+    if isinstance(low, str) and isinstance(high, str):
+        return integral(x, body, low, ZERO) + integral(x, body, ZERO, high)
+    far = fresh("T", x.variables.union(*(part.variables for part in (body, low, high) if isinstance(part, Term))))
+    term = apply("Integral", x, body, *(far if isinstance(end, str) else end for end in (low, high)))
+    side = low if isinstance(low, str) else high
+    return Term("Limit", (far, term), side) if isinstance(side, str) else term
 
 
 def _limit(parser: Parser) -> Term:
@@ -579,4 +584,4 @@ def _limit(parser: Parser) -> Term:
     return Term("Limit", (x, body, point), side)
 
 
-FORMS.update({"Derivative": _derivative, "Integral": ranged("Integral"), "Limit": _limit})
+FORMS.update({"Derivative": _derivative, "Integral": _integral, "Limit": _limit})

@@ -32,7 +32,7 @@ from ..kernel.terms import (
 from .definitions import BUILT_IN, EULER, NO_DEFINITIONS, Definition, Definitions
 from .errors import COLLAPSED, INEXACT, ReadError
 from .names import plain_name
-from .parser import ALWAYS_CALLED, CONSTANTS, KEYWORDS
+from .parser import ALWAYS_CALLED, CONSTANTS, KEYWORDS, integral
 from .printer import typed_number
 from .text import declares_e
 
@@ -286,8 +286,12 @@ def _special(expr: Any) -> Term:
     if kind in RANGED:
         term = _term(expr.function)
         for limits in expr.limits:
+            if kind == "Integral" and len(limits) == 3:
+                low, high = (str(end) if end in (sympy.oo, -sympy.oo) else _term(end) for end in limits[1:])
+                term = integral(_term(limits[0]), term, low, high)
+                continue
             if len(limits) != 3 or any(end.is_infinite for end in limits):
-                raise ReadError(f"{expr} needs two finite ends; take a Limit for an infinite one")
+                raise ReadError(f"{expr} needs two {'finite ' * (kind != 'Integral')}ends")
             if kind == "Sum" and not (
                 limits[1].is_integer and (limits[2] - limits[1] + 1).is_nonnegative and limits[2].is_integer
             ):

@@ -123,3 +123,9 @@ def test_arguments_take_sympy():
     first = lemma(sympy.tanh(x) <= x, by=monotone(x, start=0))
     assert prove(lemma(sympy.tanh(y**2) <= y**2, by=instance(first, x=y**2)))
     assert prove(lemma(sympy.exp(-x) <= 1 / (1 + x), by=cases(x <= 1, x > 1)))
+
+
+def test_an_instance_whose_hypothesis_takes_search_has_a_certificate():
+    by = instance(log_tangent, x="1 - a*l + a**2*l**2/2")
+    step = lemma("log(1 - a*l + a**2*l**2/2) <= -a*l + a**2*l**2/2", given="a > 0, 0 <= l <= 1", by=by)
+    assert prove(step, timeout=3).certificate

@@ -29,7 +29,12 @@ def certified(step):
         ("Limit(Integral(exp(-a*t), (t, 0, T)), T, oo)", "a > 0", "1/a"),
         ("Integral(Abs(x), (x, -1, 2))", (), "5/2"),
         ("Integral(Min(1, a/x**2), (x, 1/2, T))", "a >= 1, T >= sqrt(a)", "2*sqrt(a) - a/T - 1/2"),
-        ("Integral(Max(x - c, 0), (x, 0, 1))", "0 <= c <= 1", "(c - 1)**2/2"),
+        ("Integral(Max(x - c, 0), (x, 0, 1))", "0 <= c <= 1", "(1 - c)**2/2"),
+        ("Integral(exp(-a*t), (t, 0, oo))", "a > 0", "1/a"),
+        ("Integral(exp(x), (x, -oo, T))", (), "exp(T)"),
+        ("Integral(1/(1 + x**2), (x, -oo, oo))", (), "pi"),
+        (r"\int_1^\infty t^{-3}\,dt", (), "1/2"),
+        ("Derivative(p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)), q)", "0 < p < 1, 0 < q < 1", "(q - p)/(q*(1 - q))"),
         ("Limit((1 + x/n)**n, n, oo)", "x > 0", "exp(x)"),
         ("Limit((exp(x) - 1 - x)/x**2, x, 0, '+')", (), "1/2"),
         ("sqrt(2*n*V*t)/n", "V > 0, t > 0, n > 0", "sqrt(2*V*t/n)"),
@@ -37,6 +42,21 @@ def certified(step):
 )
 def test_calculus(expression, given, closed_form):
     assert certified(derive(expression, given=given)) == closed_form
+
+
+def test_an_improper_integral_must_converge_at_each_end():
+    x = sympy.Symbol("x")
+    assert certified(derive(sympy.Integral(sympy.exp(-x), (x, 0, sympy.oo)))) == "1"
+    assert not prove("Integral(x, (x, -oo, oo)) == 0", timeout=1)
+
+
+def test_a_logarithm_is_written_positive():
+    best = derive.minimum("rho*a + log(1/delta)/(a - 1)", over="a", given="a > 1, rho > 0, 0 < delta < 1")
+    assert certified(best) == "2*sqrt(rho*log(1/delta)) + rho"
+
+
+def test_no_closed_form_names_the_letters_without_a_given():
+    assert prove(derive.minimum("a/x + x", over="x", given="x > 0")).reason.endswith("no given limits a")
 
 
 def test_sympy_in_and_out():
@@ -78,7 +98,7 @@ def test_the_best_learning_rate():
         ("2*exp(-2*n*eps**2) <= delta", "n", "eps > 0, 0 < delta < 1", "log(2/delta)/(2*eps**2)"),
         ("2*exp(-2*n*eps**2) <= delta", "eps", "eps > 0, n > 0, 0 < delta < 1", "sqrt(log(2/delta)/(2*n))"),
         ("V/(n*eps**2) < delta", "eps", "eps > 0, n > 0, V > 0, delta > 0", "sqrt(V/(n*delta))"),
-        ("(1 - eps)**n <= delta", "n", "0 < eps < 1, 0 < delta < 1", "log(delta)/log(1 - eps)"),
+        ("(1 - eps)**n <= delta", "n", "0 < eps < 1, 0 < delta < 1", "log(1/delta)/log(1/(1 - eps))"),
         (
             "exp(-n*eps**2/(2*(V + b*eps/3))) <= exp(-t)",
             "n",

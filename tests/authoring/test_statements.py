@@ -23,6 +23,7 @@ from bernstein_sym import (
     prove,
     replay,
 )
+from bernstein_sym.authoring import registry
 from bernstein_sym.authoring.registry import steps_of
 
 tangent = lemma("1 + x <= exp(x)")
@@ -62,6 +63,40 @@ def test_text_names_the_definitions_in_scope_and_no_others():
     module_from("f = define('f(x) = x**2')\nlemma('f(2) == 4')\ndefine('g = f(3)')\nlemma('g == 9')")
     with pytest.raises(BernsteinError, match="f is not a known function"):
         lemma("f(2) == 4")
+
+
+def test_text_names_a_definition_whatever_variable_holds_it():
+    module_from(
+        "lemma('1 > 0')\nfrom bernstein_sym.derivations.bennett_function import h as renamed\nlemma('h(0) == 0')\n"
+        "def made(k): return define(f'f{k}(x) = x + {k}')\n"
+        "for k in range(3):\n    held = made(k)\n    step = lemma(f'f{k}(0) == {k}')\n"
+        "del k, step\nfrom bernstein_sym.derivations.penalty import pen as other\nlemma('pen(1, 1, 1, 1) > 0')"
+    )
+
+
+def test_a_step_does_not_look_through_all_the_variables_of_its_module(monkeypatch):
+    looks, is_definition = [], registry._is_definition
+    monkeypatch.setattr(registry, "_is_definition", lambda value: looks.append(1) or is_definition(value))
+    module_from("\n".join(f"f{k} = define('f{k}(x) = x')\ns{k} = lemma('f{k}(x) <= x')" for k in range(500)))
+    assert len(looks) < 50 * 500
+
+
+def test_a_definition_in_latex():
+    assert prove(printed(define(r"f(x) = \frac{x}{2}")("3"), "1.50"))
+
+
+@pytest.mark.parametrize(
+    ("value", "right", "wrong"),
+    [
+        ("1/8", "12.5%", "12.6%"),
+        ("-1/8", r"$-12.5\%$", r"12.5\%"),
+        ("2**20", "1,048,576", "1{,}048{,}577"),
+        ("exp(-10)", r"4.5\times10^{-5}", r"4.5\times10^{-4}"),
+        ("log(2)", "0.693...", r"0.695\ldots"),
+    ],
+)
+def test_a_printed_number_may_be_copied_from_the_paper(value, right, wrong):
+    assert [str(prove(printed(value, text)).verdict) for text in (right, wrong)] == ["proved", "refuted"]
 
 
 def test_a_definition_takes_sympy_text_and_names():

@@ -211,3 +211,10 @@ def test_the_example_paper_is_fresh_and_compiles(tmp_path, python, program):
     log = subprocess.run(line, cwd=folder, capture_output=True, text=True, timeout=60, check=True).stdout
     assert "Overfull" not in log
     assert (folder / "paper.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_sample_size_is_an_int_and_a_docstring_says_what_is_returned(export):
+    export("out.py")
+    names = runpy.run_path("out.py")
+    assert len(range(names["n_0"])) == 29958
+    assert names["best_at"].__doc__.startswith("sqrt(2*t/(V*n))\n")

@@ -110,8 +110,11 @@ def _identifier(name: str, taken: set[str]) -> str:
     return name
 
 
-def _description(item: Item) -> list[str]:
-    lines = [to_text(item.formula)]
+def _description(item: Item, form: Term) -> list[str]:
+    is_stated = item.definition is not None or form is item.formula.args[-1]
+    lines = [to_text(item.formula) if is_stated else to_text(form)]
+    if not is_stated:
+        lines.append(f"This is the closed form behind {to_text(item.formula)}.")
     if conditions := item.range_of_form:
         lines.append(f"Derived for {', '.join(map(to_text, conditions))}.")
     return [*lines, *([f"This assumes {'; '.join(item.sources)}."] if item.sources else [])]
@@ -123,10 +126,10 @@ def _parameters(item: Item, form: Term) -> list[str]:
 
 
 def _code(item: Item, name: str, form: Term) -> str:
-    description, parameters = _description(item), _parameters(item, form)
+    description, parameters = _description(item, form), _parameters(item, form)
     if not parameters:
         comments = "".join(f"# {line}\n" for line in description)
-        return f"{comments}{name} = {_as_float(decimal_of(item, 17, 'nearest'))}\n"
+        return f"{comments}{name} = {decimal_of(item, 17, 'nearest')}\n"
     taken: set[str] = set()
     names = {parameter: _identifier(parameter, taken) for parameter in parameters}
     try:
