@@ -42,6 +42,7 @@ from .forms import (
     grouped,
     is_zero,
     product_of,
+    replaced,
     root_degree,
     summands,
     top_of,
@@ -133,6 +134,8 @@ class Approach:
 
     def _by_continuity(self, ratio: Ratio, atoms: list[Term], ends: list[Tendency]) -> Tendency | None:
         holes = self._holes(len(atoms))
+        for root in (atom for atom in atoms if root_degree(atom) and atom.args[0] is self._d):
+            ratio = replaced(ratio, self._d, normal(root) ** root_degree(root))  # so that sqrt(d)/d cancels
         shown = {atom: 1 / hole if end.infinite else hole for atom, hole, end in zip(atoms, holes, ends, strict=True)}
         outer = normal(transform(ratio.term, shown.get))
         values = {self._d.name: ZERO} | {hole.name: end.value for hole, end in zip(holes, ends, strict=True)}

@@ -21,6 +21,7 @@ from ..kernel.terms import (
     number,
     relation,
     substitute,
+    subterms,
     variable,
 )
 from .approach import Approach, limit_of_equal
@@ -47,13 +48,13 @@ def _neighbourhood(context: Context, limit: Term, room: Term | None) -> _Neighbo
     d = fresh("d", frozenset[str]().union(body.variables, x.variables, *(f.variables for f in context.givens)))
     body, outside = substitute(body, {x.name: point[0] + sign * d if point else sign / d}), context.only(parameters)
     edges = [NEAR, *([sign * room] if room else [])]
-    for condition in conditions(body):
-        if (
-            condition.op in RELATIONS
-            and len(condition.variables) > 1
-            and (form := attempt(normal, difference(condition)))
-        ):
-            edges += [edge for edge in zeros(outside, form, d, 0) if outside.show(relation(edge, ">", 0), QUICK)]
+    for condition in (part for part in subterms(*conditions(body)) if part.op in RELATIONS):
+        form = attempt(normal, difference(condition)) if len(condition.variables) > 1 else None
+        for edge in zeros(outside, form, d, 0) if form else ():
+            if outside.show(relation(edge, ">", 0), QUICK):
+                edges.append(edge)
+            elif not outside.signs.of(normal(edge)).direction and normal(edge).top.is_constant():
+                edges.append(normal(1 / (1 + edge**-2)).term)  # nearer to 0 than the edge, whichever its sign
     outward, inward = (">", "<") if sign > 0 else ("<", ">")
     if point:
         bounds = [relation(x, outward, point[0]), *(relation(x, inward, point[0] + sign * edge) for edge in edges)]
