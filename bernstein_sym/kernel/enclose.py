@@ -31,7 +31,8 @@ def enclose(goal: Term, givens: Sequence[Term], bits: int, order: int, budget: i
     """G |- a ~ b,  if on each piece of a box the enclosures show  a ~ b,  or that one of the relations G fails.
 
     The box is made by those givens that read  x >= p  and  x <= q,  for a variable x and numbers p and q.
-    It is bisected into at most `budget` pieces, with Taylor forms of this order.
+    It is bisected into at most `budget` pieces, with Taylor forms of this order. A piece on which a - b is
+    monotone in a variable is replaced by its worse face.
     """
     within = 2 <= bits <= MAX_BOX_PRECISION and 1 <= order <= MAX_ORDER and budget <= MAX_BOXES
     require(within, f"enclose: the limits are {MAX_BOX_PRECISION} bits, order {MAX_ORDER} and {MAX_BOXES} boxes")

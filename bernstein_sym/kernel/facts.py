@@ -41,9 +41,10 @@ def rule(derive: Callable[Arguments, Sequent]) -> Callable[Arguments, Fact]:
 
     @wraps(derive)
     def apply_rule(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Fact:
+        frozen = tuple([tuple(item) if isinstance(item, list) else item for item in arguments])
         givens, claim = derive(*arguments, **keywords)
         fact = object.__new__(Fact)
-        fact.givens, fact.claim, fact.rule, fact.arguments = frozenset(givens), claim, name, arguments
+        fact.givens, fact.claim, fact.rule, fact.arguments = frozenset(givens), claim, name, frozen
         return fact
 
     RULES[name] = apply_rule

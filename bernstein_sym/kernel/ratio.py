@@ -14,7 +14,7 @@ from .terms import Term, number, ordered, product, total
 
 Polynomial: TypeAlias = Any  # flint.fmpq_mpoly, with one generator for each atom
 MAX_MONOMIALS = 20_000
-MAX_DEGREE = 5_000
+MAX_DEGREE = 2_048  # no higher power is expanded, so a canonical term reads back as itself
 MAX_BITS = 200_000
 MAX_ATOMS = 300
 

@@ -77,7 +77,8 @@ CLAIMS = {
     "calculus terms": [
         "Derivative(x**x, x) == x**x*(1 + log(x)); x > 0",
         "Derivative(Derivative(log(x), x), x) < 0; x > 0",
-        "Limit((1 + a/n)**n, n, oo) == exp(a); 0 < a < 10",
+        "Limit((1 + a/n)**n, n, oo) == exp(a)",
+        "Limit((sqrt(K*T) + K*log(T))/sqrt(K*T), T, oo) == 1; K >= 2",
         "Limit((exp(x) - 1 - x)/x**2, x, 0, '-') == 1/2",
         "Limit(n**b/n, n, oo) == 0; b < 1",
         "Limit(sqrt(x**2 + x) - x, x, oo) == 1/2",
