@@ -16,7 +16,7 @@ from ..kernel.logic import remark
 from ..kernel.normal import derivative, normal
 from ..kernel.ratio import Ratio
 from ..kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, Term, fresh, number, relation, subterms
-from .effort import SETBACKS, Stuck, attempt
+from .effort import ROUTINE, SETBACKS, Stuck, attempt
 from .forms import UNIT, coefficients, degree, factorise, grouped, is_zero, primitive, product_of, top_of, variables_of
 from .goal import Attempt, Goal
 from .learning import is_affine
@@ -94,7 +94,8 @@ def _noted(slope: Slope, argument: Attempt) -> Fact | None:
 
 
 def _split_where_tight(goal: Goal, x: Term, point: Term) -> Fact:
-    if goal.strict and not any(fact.claim.op == "!=" for fact in goal.context.facts.values()):
+    solid = not any(fact.claim.op == "!=" for fact in goal.context.facts.values())
+    if goal.strict and solid and not goal.context.show(relation(at(goal.ratio.term, x, point), ">", 0), ROUTINE):
         goal.final = all(is_affine(normal(term)) for term in goal.context.facts)
         raise Stuck("the goal is tight at a point, so it is not strict")
     return goal.split_at(x, point)
