@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -45,9 +46,10 @@ def run() -> NoReturn:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        from ..running.workers import allow_fork
+        from ..running.workers import GC_THRESHOLDS, allow_fork
 
         allow_fork()
+        gc.set_threshold(*GC_THRESHOLDS)
         status = main()
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -56,4 +58,5 @@ def run() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = BROKEN_PIPE
+    gc.freeze()  # or the interpreter would look through every term on its way out
     sys.exit(status)

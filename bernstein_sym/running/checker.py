@@ -10,10 +10,10 @@ from typing import Self
 
 from ..authoring.registry import name_of
 from ..authoring.steps import Step
-from ..kernel.errors import BernsteinError
 from ..kernel.statement import Verdict
 from ..results import Result
 from . import attempts, workers
+from .proving import left_open
 from .settings import Settings
 from .workers import GRACE_SECONDS, MAX_START_SECONDS, Worker
 
@@ -148,15 +148,11 @@ class Checker:
         step = self._busy.pop(worker)
         try:
             fields = worker.result()
-        except BernsteinError as error:
-            reason = str(error)
-        except Exception as error:  # a fault in search costs one step, not the run
-            reason = f"search failed with {type(error).__name__}: {error}"
-        else:
-            result = Result(step.statement_for(fields["verdict"]), **fields)
-            if result and step in self.users:
-                self._met[worker].add(step)
-            return result
-        del self._met[worker]
-        worker.stop()
-        return Result(step.statement, Verdict.OPEN, reason=reason)
+        except Exception as error:
+            del self._met[worker]
+            worker.stop()
+            return left_open(step.statement, error)
+        result = Result(step.statement_for(fields["verdict"]), **fields)
+        if result and step in self.users:
+            self._met[worker].add(step)
+        return result

@@ -6,6 +6,7 @@ import json
 import os
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from ..authoring.steps import Step
 from ..kernel.errors import BernsteinError
@@ -20,20 +21,21 @@ def place_of(step: Step, folder: Path) -> Path:
     return folder / f"{sha256(json.dumps(described).encode()).hexdigest()[:24]}.json"
 
 
-def recall(step: Step, file: Path) -> Theorem | None:
-    """The theorem that the file establishes about this step, if it does."""
+def recall(step: Step, file: Path) -> tuple[Theorem | None, dict[str, Any]]:
+    """The theorem that the file establishes about this step, if it does, and the file's content."""
     if not os.path.isfile(file):
-        return None
+        return None, {}
     try:
         certificate = read_certificate(file)
-        return replayed(step.statement_for(certificate.get("verdict", "")), certificate)
+        return replayed(step.statement_for(certificate.get("verdict", "")), certificate), certificate
     except Exception:  # whatever is wrong with it, a new search mends it
-        return None
+        return None, {}
 
 
-def keep(result: Result, file: Path) -> None:
+def keep(result: Result, example: object, file: Path) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BernsteinError(f"{file.parent}: cannot be made: {error.strerror}") from None
-    write_whole(file, json.dumps(result.certificate, separators=(",", ":")) + "\n")
+    content = (result.certificate or {}) | ({"example": example} if example else {})
+    write_whole(file, json.dumps(content, separators=(",", ":")) + "\n")

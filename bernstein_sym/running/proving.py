@@ -11,7 +11,7 @@ from ..kernel.statement import Statement, Verdict
 from ..results import Result, proof_text
 from ..syntax.reading import statement_of
 from .settings import DEFAULT_TIMEOUT, Settings, seconds
-from .workers import GRACE_SECONDS, WorkerFailed, call
+from .workers import GRACE_SECONDS, call
 
 if TYPE_CHECKING:
     from ..authoring.steps import Step
@@ -53,8 +53,14 @@ def prove(
 def prove_statement(statement: Statement, timeout: float) -> Result:
     try:
         return Result(statement, **call(_search, statement, timeout, timeout=timeout + GRACE_SECONDS))
-    except WorkerFailed as failure:
-        return Result(statement, Verdict.OPEN, reason=str(failure))
+    except Exception as error:
+        return left_open(statement, error)
+
+
+def left_open(statement: Statement, error: Exception) -> Result:
+    """A fault in search, like the end of its time, shows nothing about the claim."""
+    reason = str(error) if isinstance(error, BernsteinError) else f"search failed with {type(error).__name__}: {error}"
+    return Result(statement, Verdict.OPEN, reason=reason)
 
 
 def _search(statement: Statement, timeout: float) -> dict[str, Any]:

@@ -30,6 +30,7 @@ Value = TypeVar("Value")
 MAX_MEMORY = 4 << 30  # bytes that one worker may allocate, where the system can hold it to that
 MAX_START_SECONDS = 120
 GRACE_SECONDS = 0.25  # past its time limit, for search to stop by itself and say how far it came
+GC_THRESHOLDS = 100_000, 20, 20  # a proof makes many small objects, and most of them last
 _POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}  # each of its threads would reserve memory
@@ -246,7 +247,7 @@ def _serve(channel: socket.socket) -> NoReturn:
         if not 0 <= soft <= MAX_MEMORY:
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)  # a proof makes many small objects and few cycles
+    gc.set_threshold(*GC_THRESHOLDS)
     with suppress(OSError, EOFError):
         _send(channel, b"")
         while True:

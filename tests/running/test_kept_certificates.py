@@ -69,3 +69,15 @@ def test_a_folder_that_cannot_be_written_fails_the_run_and_leaves_the_verdicts(p
     run = command(*KEEP)
     assert (run.status, run.out.count("Its certificate was not kept")) == (1, 2)
     assert "1 proved, 1 refuted" in run.out
+
+
+def test_a_kept_model_of_the_givens_is_confirmed_or_found_again(project, command):
+    project({"c.jsonl": json.dumps({"claim": "E[X] >= 0", "given": "random(X), 0 <= X <= 1"})})
+    check = ("check", "c.jsonl", "--certificates", "kept")
+    assert command(*check).status == 0
+    ((file, (text, _)),) = contents().items()
+    assert json.loads(text)["example"]["witness"].keys() == {"X"}
+    for example in (json.loads(text)["example"], {"terms": 1}):
+        file.write_text(json.dumps({**json.loads(text), "example": example}))
+        run = command(*check)
+        assert (run.status, "warning" in run.out) == (0, False)
