@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from ..kernel.facts import Fact
 from ..kernel.normal import TRANSPARENT, normal
-from ..kernel.terms import FALSE, Term, difference
+from ..kernel.terms import BINDERS, FALSE, Term, difference
 from .algebra.problems import SHORT_WORK, Problem, atoms_within
 from .algebra.univariate import in_one_unknown
 from .effort import ROUTINE, attempt
@@ -57,7 +57,8 @@ def _by_algebra(context: Context, formula: Term, facts: list[Fact], work: int) -
 
 def _attempt(goal: Goal, work: int) -> Attempt:
     facts = goal.context.facts
-    return partial(_by_algebra, goal.context, goal.formula, [facts[t] for t in relevant(goal, list(facts))], work)
+    terms = [*relevant(goal, list(facts)), *(term for term in facts if not term.variables)]
+    return partial(_by_algebra, goal.context, goal.formula, [facts[term] for term in terms], work)
 
 
 def _is_algebraic(goal: Goal) -> bool:
@@ -68,8 +69,10 @@ def _is_algebraic(goal: Goal) -> bool:
 
 def at_once(goal: Goal) -> Fact | None:
     """A short try at a goal in several unknowns, before it is split into cases or factors."""
-    several = sum(bool(atom.variables) for atom in goal.ratio.atoms) > 1 or len(goal.context.facts) > 2
-    return attempt(_attempt(goal, SHORT_WORK)) if several and _is_algebraic(goal) else None
+    unknowns = [atom for atom in goal.ratio.atoms if atom.variables or atom.op in BINDERS]
+    several = len(unknowns) > 1 or len(goal.context.facts) > 2
+    work = SHORT_WORK // 4 if _transcendental(goal.ratio.term) else SHORT_WORK
+    return attempt(_attempt(goal, work)) if several and _is_algebraic(goal) else None
 
 
 def briefly(context: Context, formula: Term) -> Fact | None:

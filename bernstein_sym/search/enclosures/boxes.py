@@ -16,13 +16,14 @@ from ...kernel.enclose import MAX_BOXES, enclose
 from ...kernel.errors import InvalidCertificate, TooLarge
 from ...kernel.facts import Fact
 from ...kernel.functions import HALF
-from ...kernel.logic import congruence, remark
+from ...kernel.logic import assume, cases, congruence, remark
 from ...kernel.normal import normal
 from ...kernel.taylor import Ranges
 from ...kernel.terms import NULL, RELATIONS, Term, difference, number, relation, subterms, transform
 from .. import polynomials
 from ..algebra.known import either
-from ..effort import ROUTINE, attempt
+from ..algebra.problems import SHORT_WORK, Problem
+from ..effort import Stuck, attempt
 from ..forms import binomial_in, degree, is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
@@ -100,31 +101,26 @@ def enclosed(context: Context, formula: Term, box: Box, cuts: Sequence[Term], wo
 
 def _on_branches(context: Context, formula: Term, box: Box, cuts: list[Term], work: int) -> Fact:
     """An equation would cut the box to a sliver, so solve it for a variable where it gives that variable's square."""
-    for cut in [cut for cut in cuts if cut.op == "=="]:
-        form = normal(cut.args[0])
-        for x in [x for x in box if x in form.atoms and is_polynomial(form)]:
-            if (parts := binomial_in(form, x)) and parts[1] == 2 and not parts[0].atoms:
-                root, others = (-parts[2] / parts[0]).term ** HALF, [other for other in cuts if other is not cut]
-                branch = partial(_on_branch, context, formula, box, others, work // 2, x, root)
-                return context.by_cases(formula, either(relation(x, ">=", 0)), branch)
-    return context.close(enclosed(context, formula, box, cuts, work))
-
-
-def _on_branch(
-    context: Context, formula: Term, box: Box, cuts: list[Term], work: int, x: Term, root: Term, case: Context
-) -> Fact:
-    value = root if case is context.given(relation(x, ">=", 0)) else -root
-    equation = case.need(relation(x, "==", value), ROUTINE)
-    rest = {y: ends for y, ends in box.items() if y is not x}
-    others = [cut for cut in cuts if x.name not in cut.variables]
-    fact = _on_branches(context, transform(formula, {x: value}.get), rest, others, work)
-    return _put_back(case, formula, fact, [equation])
+    equations = [(cut, normal(cut.args[0])) for cut in cuts if cut.op == "=="]
+    for cut, form, x in ((cut, form, x) for cut, form in equations for x in box if x in form.atoms):
+        if is_polynomial(form) and (parts := binomial_in(form, x)) and parts[1] == 2 and not parts[0].atoms:
+            root, split, branches = (-parts[2] / parts[0]).term ** HALF, either(relation(x, ">=", 0)), []
+            rest = {y: ends for y, ends in box.items() if y is not x}
+            others = [other for other in cuts if x.name not in other.variables]
+            for side, value in zip(split.claim.args, (root, -root), strict=True):
+                fact = _on_branches(context, transform(formula, {x: value}.get), rest, others, work // 2)
+                solved = relation(x, "==", value)
+                equation = Problem([assume(cut), assume(side)], [solved], context.deadline).prove(solved, SHORT_WORK)
+                if not equation:
+                    raise Stuck("the equation is not solved")
+                branches.append(_put_back(context, formula, fact, [equation]))
+            return cases(formula, split, branches)
+    return enclosed(context, formula, box, cuts, work)
 
 
 def _put_back(context: Context, formula: Term, fact: Fact, equations: list[Fact]) -> Fact:
     """A relation, from the one in which the equations' right sides stand for their variables."""
-    change = congruence(difference(formula), equations)
-    return context.close(context.claimed(formula, plus(shape_of(fact), shape_of(change))))
+    return context.claimed(formula, plus(shape_of(fact), shape_of(congruence(difference(formula), equations))))
 
 
 def on_region(context: Context, formula: Term, work: int) -> Fact | None:
@@ -161,8 +157,8 @@ def as_written(context: Context, formula: Term, fuel: int) -> Fact | None:
     spent = _SPENT.get(context, {}).get(solved, 0)
     if not solved.variables or spent == inf:
         return None
-    fact = attempt(on_region, context, solved, max(ample_work(fuel), 3 * int(spent)))
-    return attempt(_put_back, context, formula, fact, equations) if fact and equations else fact
+    fact = attempt(on_region, context, solved, max(ample_work(fuel) // 3, 7 * int(spent)))
+    return attempt(lambda: context.close(_put_back(context, formula, fact, equations))) if fact and equations else fact
 
 
 def by_few_boxes(goal: Goal) -> Iterator[Attempt]:

@@ -96,7 +96,7 @@ class Dominance:
             summands.append(coefficient * (part if i == top else normal(name)))
         self._formula = relation(transform(add_ratios(summands).term, self._waves.get), goal.op, 0)
 
-    def on_box(self, start: int, others: Box) -> Fact | None:
+    def on_box(self, start: int, others: Box, on_circles: bool) -> Fact | None:
         """The formula in the new variables, on the ranges that they seem to have from this start on."""
         box = {**others, **dict.fromkeys(self._waves.values(), UNIT_RANGE)}
         for name, part in self._parts.items():
@@ -107,11 +107,9 @@ class Dominance:
         context, circles, work = self._goal.context, _circles(self._waves), 4 * boxes.LITTLE_WORK
         if boxes.has_room(self._formula, box):
             return attempt(boxes.enclosed, context, self._formula, box, [], work)
-        return (
-            attempt(boxes.on_region, context.only([*corners_of(box), *circles]), self._formula, work)
-            if circles
-            else None
-        )
+        if circles and on_circles:
+            return attempt(boxes.on_region, context.only([*corners_of(box), *circles]), self._formula, work)
+        return None
 
     def proof(self, start: int, general: Fact) -> Fact:
         goal, tail, x = self._goal, self._tail, self._tail.x
@@ -136,9 +134,10 @@ def _by_dominance(goal: Goal, tail: Tail, others: Box) -> Fact | None:
     if len(groups) < 3 and not waves and not others:
         return None  # the bounds on the parts would be this same goal
     dominance = Dominance(goal, tail, groups, waves)
-    for start in STARTS[tail.end is not None :] if dominance.on_box(STARTS[-1], others) else ():
-        if general := dominance.on_box(start, others):
-            return dominance.proof(start, general)
+    for on_circles in (False, True):
+        for start in STARTS[tail.end is not None :] if dominance.on_box(STARTS[-1], others, on_circles) else ():
+            if general := dominance.on_box(start, others, on_circles):
+                return dominance.proof(start, general)
     return None
 
 

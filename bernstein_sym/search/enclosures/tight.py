@@ -62,10 +62,10 @@ def _reaches(goal: Goal, x: Term, point: Term, side: int, order: int) -> Iterato
 
 def _derivatives(goal: Goal, x: Term, point: Term, side: int, order: int) -> tuple[list[Term], list[Fact]]:
     """The derivatives towards one side, and that all but the last vanish at the point."""
-    context, bodies, starts = goal.context.only([]), [goal.ratio.term], []
+    context, bodies, starts = goal.context, [goal.ratio.term], []
     for _ in range(order):
-        starts.append(context.need(relation(substitute(bodies[-1], {x.name: point}), "==", 0), ROUTINE))
-        slope = derivative(bodies[-1], x.name)
+        starts.append(context.only([]).need(relation(substitute(bodies[-1], {x.name: point}), "==", 0), ROUTINE))
+        slope = context.simplify(derivative(bodies[-1], x.name).term).ratio
         bodies.append((slope if side > 0 else -slope).term)
         if bodies[-1].size > MAX_SIZE:
             raise Stuck("the derivatives grow too large")
@@ -83,7 +83,7 @@ def _near(goal: Goal, x: Term, point: Term, side: int, far: Term, bodies: list[T
     op = goal.op if side > 0 else goal.op.replace(">", "<")
     for body, start in zip(bodies[-2::-1], reversed(starts), strict=True):
         shape = shape_of(fact) if side > 0 else shape_of(fact).negated()
-        slope_sign = inside.close(inside.claimed(relation(apply("Derivative", x, body, x), op, 0), shape))
+        slope_sign = inside.via(relation(apply("Derivative", x, body, x), op, 0), shape)
         smooth = [inside.need(condition, ROUTINE) for condition in regularity(body, x.variables, True)]
         continuous = [closed.need(condition, ROUTINE) for condition in regularity(body, x.variables, False)]
         rise = shape_of(monotone(slope_sign, smooth, continuous, *((point, x) if side > 0 else (x, point))))
