@@ -23,12 +23,12 @@ def hunt(statement: Statement, examples: int, timeout: float) -> Hunt:
 
     @st.composite
     def models(draw: st.DrawFn) -> list[Candidate]:
-        if drawing.remaining <= 0:
-            raise TimeIsUp
         return list(candidates(plan, lambda count: draw(st.integers(0, count - 1))))
 
     def fails(drawn: list[Candidate]) -> bool:
         nonlocal found
+        if drawing.remaining <= 0:  # not while drawing, which Hypothesis would find inconsistent
+            raise TimeIsUp
         suspect = next((candidate for candidate in drawn if candidate.verdict), None)
         theorem = suspect and confirmed(statement, suspect, deadline)
         found = Hunt(theorem or found.theorem, tried=found.tried + bool(drawn))

@@ -23,6 +23,7 @@ from .examples import Examples, are_contradictory
 from .proving import findings
 from .settings import Settings
 
+HUNT_SECONDS, HUNT_GRACE_SECONDS = 1.0, 10.0  # the last example may be a slow one
 STEPS_BETWEEN_SWEEPS = 200  # that share no lemma
 
 
@@ -74,7 +75,7 @@ def attempt(place: int, lemmas: Mapping[int, str | None], is_lemma: bool, with_p
         if settings.hunt:
             from ..hunt import cross_examine
 
-            fields["reason"] = cross_examine(step.statement, settings.timeout) or fields.get("reason", "")
+            fields["reason"] = cross_examine(step.statement, HUNT_SECONDS) or fields.get("reason", "")
     return fields
 
 

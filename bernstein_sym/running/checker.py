@@ -127,7 +127,7 @@ class Checker:
         worker = max(idle, key=lambda worker: len(self._met[worker].intersection(step.using)))
         met = self._met[worker]
         lemmas = {self._places[lemma]: None if lemma in met else self.results[lemma].proof for lemma in step.using}
-        seconds = self.settings.timeout * (2 if self.settings.hunt else 1) + GRACE_SECONDS
+        seconds = self.settings.timeout + (attempts.HUNT_GRACE_SECONDS if self.settings.hunt else GRACE_SECONDS)
         self._busy[worker] = step
         task = self._places[step], lemmas, step in self.users, self.with_proofs
         worker.submit(attempts.attempt, *task, timeout=seconds)

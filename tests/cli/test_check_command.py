@@ -239,3 +239,11 @@ def test_a_long_run_in_a_terminal_shows_a_bar(project, command, monkeypatch):
 def test_a_wrong_number_in_a_document_is_shown_as_it_was_read(project, command):
     project({"notes.md": "So\n$\\log 2 \\approx 0.639$."})
     assert "notes.md:2: notes:2 is refuted\n  Read as log(2) ≈ 0.639. " in command("check", "notes.md").out
+
+
+def test_a_hunt_that_runs_out_of_time_among_models_finds_nothing():
+    from bernstein_sym.hunt import cross_examine
+    from bernstein_sym.syntax.reading import statement_of
+
+    statement = statement_of("E[Sum(X[i], (i, 1, n))] >= 0", "random(X[i]), ForAll(0 <= X[i] <= 1, (i, 1, n))")
+    assert cross_examine(statement, timeout=0.2, examples=10**6) == ""
