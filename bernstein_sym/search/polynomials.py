@@ -70,7 +70,7 @@ def _is_algebraic(goal: Goal) -> bool:
 def at_once(goal: Goal) -> Fact | None:
     """A short try at a goal in several unknowns, before it is split into cases or factors."""
     unknowns = [atom for atom in goal.ratio.atoms if atom.variables or atom.op in BINDERS]
-    several = len(unknowns) > 1 or len(goal.context.facts) > 2
+    several = len(unknowns) > 1 or any(len(normal(term).atoms) > 1 for term in goal.context.facts)
     work = SHORT_WORK // 4 if _transcendental(goal.ratio.term) else SHORT_WORK
     return attempt(_attempt(goal, work)) if several and _is_algebraic(goal) else None
 

@@ -78,11 +78,9 @@ def solve(context: Context, ratio: Ratio, op: str, fuel: int) -> Shape | None:
         return _absurd(context, ratio, op, fuel)
     if context.cloud.contradicts(relation(ratio.term, op, 0)):
         return None
-    if absurd := _absurd(context, ratio, op, fuel):
-        return absurd
     goal = Goal(context, ratio, op, fuel - 1)
-    if fact := polynomials.at_once(goal):
-        return shape_of(fact)
+    if settled := _shape(polynomials.at_once(goal)) or _absurd(context, ratio, op, fuel):
+        return settled
     for prepare in PREPARATIONS:
         for preparation in prepare(goal):
             return _shape(attempt(preparation))

@@ -181,7 +181,7 @@ def test_one_unknown_gives_up_on_a_narrow_dip():
 def test_a_box_follows_linear_bounds_and_is_widened_around_constants():
     box = box_around(context_of("0 < 1; x > 0; y >= 1; x + 2*y <= 6; 0 <= z <= pi"), "xyz")
     assert [box[variable(name)] for name in "xy"] == [(0, 4), (1, 3)]
-    assert fmpq(314159265358979, 10**14) < box[variable("z")][1] < fmpq(314159266, 10**8)
+    assert fmpq(314159265358979, 10**14) < box[variable("z")][1] < fmpq(3142, 1000)
     assert box_around(context_of("0 < 1; 0 <= x <= y"), "x") is None
 
 

@@ -124,7 +124,7 @@ def _solved(space: Space, multiples: list[Multiple], zeros: Sequence[Known], lim
             multiples = [multiple for multiple in narrowed if multiple.basis]
             continue
         for grid in (10**3, 10**6, 10**12, 10**24):
-            x = fmpq_mat([[fmpq(exact(entry * grid).round(), grid)] for entry in entries])
+            x = fmpq_mat([[fmpq(exact(entry * grid + 0.5).floor(), grid)] for entry in entries])
             x += equations.transpose() * (equations * equations.transpose()).solve(values - equations * x)
             if refutation := _exact(space, multiples, zeros, rows, x.entries()):
                 return refutation

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, product
 from math import inf
@@ -28,7 +28,7 @@ from ..forms import binomial_in, degree, is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
 from ..signs import plus, shape_of
-from .regions import Box, box_around, corners_of
+from .regions import COARSE, FINE, Box, box_around, corners_of
 
 if TYPE_CHECKING:
     from ..context import Context
@@ -123,19 +123,27 @@ def _put_back(context: Context, formula: Term, fact: Fact, equations: list[Fact]
     return context.claimed(formula, plus(shape_of(fact), shape_of(congruence(difference(formula), equations))))
 
 
+def _plans(context: Context, formula: Term, work: int) -> Iterator[Callable[[], Fact]]:
+    """Simple corners before close ones, and the whole box before the part that the givens leave."""
+    tried = None
+    for margin in (COARSE, FINE):
+        box = box_around(context, formula.variables, implied_end if work > LITTLE_WORK else None, margin)
+        if not box or box == tried:
+            return
+        tried, cuts = box, _cuts(context, formula.variables)
+        if has_room(formula, box, cuts):
+            if cuts and has_room(formula, box):
+                yield partial(enclosed, context, formula, box, [], work // 4)
+            yield partial(_on_branches, context, formula, box, cuts, work)
+            return
+
+
 def on_region(context: Context, formula: Term, work: int) -> Fact | None:
     spent = _SPENT.setdefault(context, {})
     if 2 * spent.get(formula, 0) > work or formula.op == "==":
         return None
-    box = box_around(context, formula.variables, implied_end if work > LITTLE_WORK else None)
-    cuts = _cuts(context, formula.variables) if box else []
-    plans = []
-    if box and has_room(formula, box):
-        plans.append(partial(enclosed, context, formula, box, [], work // 4 if cuts else work))
-    if box and cuts and has_room(formula, box, cuts):
-        plans.append(partial(_on_branches, context, formula, box, cuts, work))
-    insufficient = inf if box or work > LITTLE_WORK else work
-    for plan in plans:
+    insufficient = inf if work > LITTLE_WORK else work
+    for plan in _plans(context, formula, work):
         try:
             return context.close(plan())
         except TooLarge:

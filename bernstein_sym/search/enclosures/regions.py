@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 Box: TypeAlias = dict[Term, tuple[fmpq, fmpq]]
 Finder: TypeAlias = Callable[["Context", Term, bool], fmpq | None]
-MARGIN = fmpq(1, 10**12)
+COARSE, FINE = fmpq(1, 10**4), fmpq(1, 10**14)  # how far a box may reach past a bound such as pi
 MAX_CHAIN = 5
 
 
-def outward(ball: arb, lower: bool, margin: fmpq = MARGIN) -> fmpq | None:
+def outward(ball: arb, lower: bool, margin: fmpq) -> fmpq | None:
     """A simple number just beyond one end of a ball."""
     end = ball.lower() if lower else ball.upper()
     if not ball.is_finite() or not abs(end) < 1e300:
@@ -36,38 +36,42 @@ def corners_of(box: Mapping[Term, tuple[fmpq, fmpq]]) -> list[Term]:
     return [relation(x, op, number(end)) for x, ends in box.items() for op, end in zip((">=", "<="), ends, strict=True)]
 
 
-def end_of(context: Context, x: Term, lower: bool, avoid: frozenset[str] = frozenset()) -> fmpq | None:
+def end_of(
+    context: Context, x: Term, lower: bool, margin: fmpq = COARSE, avoid: frozenset[str] = frozenset()
+) -> fmpq | None:
     """A rational bound on x: from a constant bound, or else from one that is linear in bounded variables."""
     bounds = [bound.value for bound in context.bounds(x) if bound.lower == lower]
     constants = [value for value in bounds if not value.term.variables]
-    ends = [_extreme(context, value, lower, avoid | x.variables) for value in constants or bounds]
+    ends = [_extreme(context, value, lower, margin, avoid | x.variables) for value in constants or bounds]
     return (max if lower else min)((end for end in ends if end is not None), default=None)
 
 
-def _extreme(context: Context, value: Ratio, lower: bool, avoid: frozenset[str]) -> fmpq | None:
+def _extreme(context: Context, value: Ratio, lower: bool, margin: fmpq, avoid: frozenset[str]) -> fmpq | None:
     if not value.term.variables:
-        return outward(enclosure(value.term, {}), lower) if value.atoms else value.constant
+        return outward(enclosure(value.term, {}), lower, margin) if value.atoms else value.constant
     extreme = fmpq(0)
     for multiple, part in summands(value):
         side = lower == (multiple > 0)
         if not part.term.variables:
-            end = _extreme(context, part, side, avoid)
+            end = _extreme(context, part, side, margin, avoid)
         else:
             usable = part.term.op == "variable" and part.term.name not in avoid and len(avoid) < MAX_CHAIN
-            end = end_of(context, part.term, side, avoid) if usable else None
+            end = end_of(context, part.term, side, margin, avoid) if usable else None
         if end is None:
             return None
         extreme += multiple * end
     return extreme
 
 
-def box_around(context: Context, names: Iterable[str], otherwise: Finder | None = None) -> Box | None:
+def box_around(
+    context: Context, names: Iterable[str], otherwise: Finder | None = None, margin: fmpq = COARSE
+) -> Box | None:
     """`otherwise` is asked for a bound that is not plain to see."""
     box = {}
     for x in map(variable, sorted(names)):
         ends = []
         for lower in (True, False):
-            end = end_of(context, x, lower)
+            end = end_of(context, x, lower, margin)
             end = otherwise(context, x, lower) if end is None and otherwise else end
             if end is None:
                 return None
