@@ -65,6 +65,8 @@ def test_accepts(claim, ranges):
         ("tan(x) > 0", [], {"x": (1, 4)}),
         ("log(x) < 0", [], {"x": (-1, "0.5")}),
         ("x**12 < 1/2", [], {"x": (-1, 1)}),  # all the series' first coefficients vanish at the centre
+        ("x*y + x - x < 1/2", [], {"x": (-1, 1), "y": (-1, 1)}),  # flat along both axes through the centre
+        ("Abs(sin(x)*sin(y)) < 1/2", [], {"x": (-1, 1), "y": (-1, 1)}),
         ("x + y > 0", [], {"x": (1, 2)}),  # y has no bounds
         ("x > 1/2", ["x**2 > 1/16"], {"x": (0, 1)}),  # the cut fails on the worst face
         ("x > 1/2", ["x**2 <= 1/4", "x**2 >= 1/4"], {"x": (0, 1)}),  # the cuts leave one point
@@ -140,3 +142,8 @@ def test_a_relation_that_just_fails_at_one_point_is_refused(term, other, across,
         cuts = [relation(other + 0, ">=", number(exactly(edge - tiny)))] if is_cut else []
         with pytest.raises(InvalidCertificate):
             enclose(goal, [*bounds(x=across[1], y=up[1]), *cuts], 128, order, 60)
+
+
+def test_a_range_allows_for_two_variables_moving_together():
+    with precision(64, 5):
+        assert Ranges(dict.fromkeys((x, y), (fmpq(-1), fmpq(1))), 4).of(T("x*y")).contains(1)

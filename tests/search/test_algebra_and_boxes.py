@@ -225,3 +225,21 @@ def test_as_written_declines_the_tight_the_unbounded_and_the_false(line):
 def test_ends(method, line):
     goal = goal_of(line)
     assert any(shows(attempt(offer), goal) for offer in method(goal))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "atan(x) + atan(y) == atan((x + y)/(1 - x*y)); 0 <= x < 1; 0 <= y < 1",
+        "sin(pi/12) == (sqrt(6) - sqrt(2))/4",
+        "exp(x) > 1 + x - 1e-400",
+        "sin(x) + sin(x)*cos(x) <= 3*sqrt(3)/4; 0 <= x <= pi",
+        "Abs(sin(x)/x**3 - cos(x)/x**2) <= 1/3; x != 0",
+    ],
+)
+def test_the_methods_work_together(line):
+    assert settle(statement(line), timeout=60).theorem.verdict == "proved"
+
+
+def test_contradictory_polynomial_givens_are_found_without_a_search():
+    assert by_plain_algebra(statement("x > 5; x*y > 1; x**2 + y**2 < 2"), Deadline(60)).verdict == "vacuous"

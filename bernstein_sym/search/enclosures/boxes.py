@@ -165,7 +165,7 @@ def as_written(context: Context, formula: Term, fuel: int) -> Fact | None:
     spent = _SPENT.get(context, {}).get(solved, 0)
     if not solved.variables or spent == inf:
         return None
-    fact = attempt(on_region, context, solved, max(ample_work(fuel) // 3, 7 * int(spent)))
+    fact = attempt(on_region, context, solved, max(ample_work(fuel) // 3, 10 * int(spent)))
     return attempt(lambda: context.close(_put_back(context, formula, fact, equations))) if fact and equations else fact
 
 
