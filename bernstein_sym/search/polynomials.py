@@ -51,7 +51,7 @@ def _by_algebra(context: Context, formula: Term, facts: list[Fact], work: int) -
     except BaseException:
         del spent[formula]
         raise
-    spent[formula] = 0 if fact else inf if problem.hopeless else work
+    spent[formula] = 0 if fact else inf if problem.hopeless and problem.complete else work
     return context.close(fact) if fact else None
 
 
@@ -86,12 +86,22 @@ def contradiction(context: Context, fuel: int) -> Fact | None:
     )
 
 
+def _decided(goal: Goal) -> Fact | None:
+    """Where algebra sees all that is known, a goal that does not follow by it is false, if only at one point."""
+    context = goal.context
+    fact = _attempt(goal, SHORT_WORK)()
+    if not fact and _SPENT[context].get(goal.formula) == inf and not context.others:
+        atoms = atoms_within([goal.ratio, *map(normal, context.facts)])
+        goal.final = all(atom.op in ("variable", "Abs") or root_degree(atom) for atom in atoms)
+    return fact
+
+
 def by_cheap_algebra(goal: Goal) -> Iterator[Attempt]:
     moving = [atom for atom in goal.ratio.atoms if atom.variables]
     if len(moving) == 1:
         yield partial(in_one_unknown, goal, moving[0])
     if _is_algebraic(goal):
-        yield _attempt(goal, SHORT_WORK)
+        yield partial(_decided, goal)
 
 
 def by_algebra(goal: Goal) -> Iterator[Attempt]:

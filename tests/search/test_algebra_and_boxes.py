@@ -243,3 +243,13 @@ def test_the_methods_work_together(line):
 
 def test_contradictory_polynomial_givens_are_found_without_a_search():
     assert by_plain_algebra(statement("x > 5; x*y > 1; x**2 + y**2 < 2"), Deadline(60)).verdict == "vacuous"
+
+
+@pytest.mark.parametrize(
+    ("line", "final"),
+    [("2 - x*y - y > 0; 0 <= x <= 1; 0 <= y <= 1", True), ("y - x > 0; exp(x) <= y", False)],
+)
+def test_a_goal_is_given_up_only_if_algebra_sees_all_the_givens(line, final):
+    goal = goal_of(line)
+    assert not any(attempt(offer) for offer in polynomials.by_cheap_algebra(goal))
+    assert goal.final == final
