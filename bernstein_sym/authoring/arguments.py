@@ -13,7 +13,7 @@ from ..kernel.terms import Term, apply, negation, relation, substitute, variable
 from ..search.context import Context
 from ..search.effort import QUICK, ROUTINE, Stuck
 from ..search.lemmas import conclusion
-from ..search.signs import plus, shape_of
+from ..search.shapes import plus, shape_of
 from ..syntax.names import plain_name
 from ..syntax.printer import to_text
 from .consequences import follows

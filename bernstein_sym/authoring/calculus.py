@@ -29,7 +29,7 @@ from ..search.goal import Goal
 from ..search.integrals import along, integral_value, integrals_in_order, regular, strictly
 from ..search.lemmas import conclusion
 from ..search.monotone import Slope
-from ..search.signs import evident, plus, shape_of, times
+from ..search.shapes import evident, plus, shape_of, times
 from ..syntax.printer import to_text
 from .arguments import Theorems, check_variables
 from .inputs import term_of, variable_of

@@ -14,7 +14,7 @@ from ..kernel.terms import NULL, RELATIONS, Term, difference, number, relation, 
 from ..search.context import Context
 from ..search.effort import QUICK, ROUTINE, Stuck, attempt
 from ..search.forms import coefficients, constant, degree, is_zero
-from ..search.signs import Shape, conjuncts, evident, plus, shape_of, through, times
+from ..search.shapes import Shape, conjuncts, evident, plus, shape_of, through, times
 from .reasons import shortened
 
 MAX_COMBINATIONS = 200

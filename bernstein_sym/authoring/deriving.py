@@ -14,7 +14,7 @@ from ..kernel.terms import ONE, Term, apply, fresh, relation, substitute, total,
 from ..search.cloud import PRECISION
 from ..search.context import Context
 from ..search.effort import attempt
-from ..search.signs import evident, plus, shape_of, times
+from ..search.shapes import evident, plus, shape_of, times
 from ..search.symbolic import SECONDS, NoClosedForm, within
 from ..syntax.parser import joined
 from ..syntax.printer import to_text

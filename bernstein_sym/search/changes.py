@@ -18,7 +18,7 @@ from ..kernel.terms import POSITIVE, RELATION_OF, Term, fresh, relation, substit
 from .forms import bottom_of, linear_in, root_degree
 from .goal import Attempt, Goal
 from .monotone import names_in
-from .signs import shape_of
+from .shapes import shape_of
 from .splitting import relevant
 
 

@@ -16,7 +16,8 @@ from . import formulas, learning
 from .cloud import Cloud
 from .effort import FULL, QUICK, ROUTINE, Deadline, Stuck, attempt
 from .forms import is_zero
-from .signs import Bound, Shape, Signs, plus
+from .shapes import Shape, plus
+from .signs import Bound, Signs
 from .simplify import Simplifier
 
 FUELS = (8, 12, 16, 22, 30, 42, FULL)

@@ -16,7 +16,7 @@ from .effort import ROUTINE
 from .forms import coefficients, constant, degree, grouped, replaced, top_of
 from .goal import Attempt, Goal
 from .learning import is_affine
-from .signs import Shape, conjuncts, evident, shape_of, times
+from .shapes import Shape, conjuncts, evident, shape_of, times
 
 SERIES = {"loggamma": "Stirling", "digamma": "digamma series"}
 SERIES_LENGTHS = 5

@@ -14,7 +14,7 @@ from .effort import QUICK, attempt
 from .givens import contradiction
 from .learning import negated
 from .lemmas import by_lemma
-from .signs import closed_sign, plus
+from .shapes import closed_sign, plus
 
 if TYPE_CHECKING:
     from .context import Context

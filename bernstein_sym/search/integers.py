@@ -20,7 +20,7 @@ from .effort import QUICK, ROUTINE, Stuck, attempt
 from .forms import constant, primitive
 from .goal import Attempt, Goal
 from .numbers import exact
-from .signs import conjuncts, plus, shape_of, times
+from .shapes import conjuncts, plus, shape_of, times
 
 if TYPE_CHECKING:
     from .context import Context

@@ -12,7 +12,7 @@ from ..kernel.logic import remark, tautology
 from ..kernel.normal import normal
 from ..kernel.terms import Term, apply, relation, substitute, subterms
 from .effort import FULL, QUICK, ROUTINE, Stuck, attempt
-from .signs import plus, shape_of
+from .shapes import plus, shape_of
 from .solving import zeros
 from .symbolic import SECONDS, NoClosedForm, check_size, symbols_for, within
 

@@ -14,7 +14,7 @@ from ..kernel.terms import Term, number, relation, subterms
 from .effort import Stuck
 from .forms import binomial_in, constant, factorise, grouped, root_degree
 from .goal import Attempt, Goal
-from .signs import evident, shape_of, through, times
+from .shapes import evident, shape_of, through, times
 
 
 def _functions(ratio: Ratio) -> list[Term]:

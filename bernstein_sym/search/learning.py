@@ -29,7 +29,8 @@ from ..kernel.terms import (
 from . import integers
 from .effort import QUICK, Stuck, attempt
 from .forms import binomial_in, factorise, grouped, linear_in, root_degree
-from .signs import Shape, Signs, conjuncts, evident, plus, shape_of, stripped, through, times
+from .shapes import Shape, conjuncts, evident, plus, shape_of, through, times
+from .signs import Signs, stripped
 
 if TYPE_CHECKING:
     from .context import Context

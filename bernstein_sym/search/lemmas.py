@@ -16,7 +16,7 @@ from .effort import FULL, Stuck, attempt
 from .estimates import by_eliminating
 from .forms import bottom_of, is_zero
 from .goal import Attempt, Goal
-from .signs import conjuncts, shape_of, times
+from .shapes import conjuncts, shape_of, times
 from .solving import zeros
 
 if TYPE_CHECKING:

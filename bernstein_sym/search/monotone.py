@@ -16,7 +16,8 @@ from ..kernel.terms import Term, apply, fresh, number, relation, substitute
 from .effort import QUICK, ROUTINE, Stuck, attempt
 from .goal import Goal
 from .limits import limit_of
-from .signs import Bound, Shape, plus, shape_of, times
+from .shapes import Shape, plus, shape_of, times
+from .signs import Bound
 from .splitting import off_boundary
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from ..kernel.terms import NULL, ZERO, Term, difference, number, relation, subte
 from . import integers, integrals, limits, trigonometry
 from .forms import bottom_of, coefficients, degree, is_zero, root_degree, summands, top_of
 from .rewrites import ELEMENTARY, MAX_MULTIPLE, recurrences, restated, square_of_absolute
-from .signs import Shape, shape_of
+from .shapes import Shape, shape_of
 
 if TYPE_CHECKING:
     from .context import Context

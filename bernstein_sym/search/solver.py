@@ -27,7 +27,7 @@ from .enclosures import boxes, tails
 from .forms import Factors, constant, factorise
 from .goal import Attempt, Goal, Method
 from .learning import is_affine
-from .signs import Shape, evident, shape_of, times
+from .shapes import Shape, evident, shape_of, times
 
 if TYPE_CHECKING:
     from .context import Context

@@ -26,7 +26,7 @@ from ...kernel.terms import (
     relation,
 )
 from ..effort import Deadline, Stuck
-from ..signs import Shape, evident, plus, shape_of, times
+from ..shapes import Shape, evident, plus, shape_of, times
 
 MAX_MONOMIALS, MAX_DEGREE = 400, 60
 

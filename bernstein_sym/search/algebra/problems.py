@@ -32,7 +32,7 @@ from ...kernel.terms import (
 from ..effort import Deadline, attempt
 from ..enclosures.regions import outward
 from ..forms import root_degree
-from ..signs import Shape, conjuncts, evident, plus, shape_of, times
+from ..shapes import Shape, conjuncts, evident, plus, shape_of, times
 from .elimination import by_cases, refute
 from .known import Known, Refutation, Space, claimed, either
 from .moves import solving

@@ -13,7 +13,7 @@ from ...kernel.facts import Fact
 from ...kernel.logic import assume, cases
 from ...kernel.ratio import Polynomial
 from ...kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, RELATION_OF, relation
-from ..signs import Shape, shape_of
+from ..shapes import Shape, shape_of
 from .known import Known, Refutation, Space, at_quotient, claimed, degrees_of, either, parts_of, sum_of
 
 NONZERO = NEGATIVE | POSITIVE

@@ -24,7 +24,8 @@ from ..enclosures.regions import corners_of
 from ..forms import UNIT, coefficients, constant, degree, is_zero, replaced
 from ..goal import Goal
 from ..numbers import exact, simplest_between
-from ..signs import Bound, Shape, evident, plus, shape_of, times
+from ..shapes import Shape, evident, plus, shape_of, times
+from ..signs import Bound
 
 if TYPE_CHECKING:
     from ..context import Context

@@ -27,7 +27,7 @@ from ..effort import Stuck, attempt
 from ..forms import binomial_in, degree, is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
-from ..signs import plus, shape_of
+from ..shapes import plus, shape_of
 from .regions import COARSE, FINE, Box, box_around, corners_of
 
 if TYPE_CHECKING:

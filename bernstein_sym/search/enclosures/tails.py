@@ -23,7 +23,7 @@ from ..effort import attempt
 from ..forms import grouped, is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
-from ..signs import shape_of, times
+from ..shapes import shape_of, times
 from . import boxes
 from .regions import Box, box_around, corners_of, end_of, outward
 from .tight import beyond, by_taylor

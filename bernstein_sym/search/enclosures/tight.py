@@ -23,7 +23,7 @@ from ..effort import ROUTINE, Stuck, attempt
 from ..forms import is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
-from ..signs import plus, shape_of
+from ..shapes import plus, shape_of
 from ..solving import dips, special_points
 from . import boxes
 
