@@ -218,7 +218,8 @@ class Approach:
 
     def _leading(self, term: Term) -> tuple[Term, Tendency]:
         """The part of a sum that outweighs the others, and the limit of the sum over that part."""
-        for size, unit in summands(normal(term)):
+        powers = [(fmpq(1), normal(self._d**k)) for k in (1, 2, 3, 4)]  # for a sum whose parts cancel, as in exp(d) - 1
+        for size, unit in (*summands(normal(term)), *powers):
             share = attempt(self.of, term / unit.term) if size > 0 else None
             if share and not share.infinite and share.value is not ZERO:
                 return unit.term, share

@@ -23,6 +23,7 @@ from .forms import linear_in
 Column = list[arb]
 PRECISION = 128
 ROUNDS = 12
+POINTS_ON_A_LINE, POINTS_IN_SPACE = 44, 60
 _PLAIN = (arb(0), arb(1), arb(0.5))  # always sampled, since claims are often tight there
 _COMPUTED = frozenset((*TRANSPARENT, *ABBREVIATIONS, "number", "pi"))
 
@@ -132,6 +133,9 @@ class Cloud:
                 column[-i] = plain
         for i, edge in enumerate(edges[: self.size // 8], 2 * len(self.unknowns)):
             column[i % self.size] = edge[i % self.size]  # a strict claim often fails just there
+        for corner in range(4) if edges and self.size >= POINTS_IN_SPACE else ():
+            i = self.size // 2 + corner
+            column[i] = edges[(corner >> len(self.unknowns) % 2) % len(edges)][i]
         if unknown in self._integers:
             column = [(value.mid() + 0.5).floor() for value in column]
         self._columns[unknown] = column

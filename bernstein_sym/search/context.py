@@ -13,7 +13,7 @@ from ..kernel.ratio import Ratio
 from ..kernel.statement import Theorem
 from ..kernel.terms import FALSE, NULL, RELATION_OF, RELATIONS, Term, difference, ordered, relation
 from . import formulas, learning
-from .cloud import Cloud
+from .cloud import POINTS_IN_SPACE, POINTS_ON_A_LINE, Cloud
 from .effort import FULL, QUICK, ROUTINE, Deadline, Stuck, attempt
 from .forms import is_zero
 from .shapes import Shape, plus
@@ -21,7 +21,6 @@ from .signs import Bound, Signs
 from .simplify import Simplifier
 
 FUELS = (8, 12, 16, 22, 30, 42, FULL)
-POINTS_ON_A_LINE, POINTS_IN_SPACE = 44, 60
 
 
 @dataclass
