@@ -53,6 +53,11 @@ def test_a_sum_of_thousands_of_copies_has_the_binomial_law():
     assert fraction(found) == Fraction(sum(comb(2001, k) * 51**k * 49 ** (2001 - k) for k in range(1001)), 100**2001)
 
 
+def test_a_choice_among_many_is_not_enumerated():
+    last_one = "J = Max(1, MaxOver(k*X[k], (k, 1, 40)))"
+    assert fraction(value("E[X[J]]", f"X[i] = {COIN}", last_one)) == 1 - Fraction(1, 2**40)
+
+
 def test_a_maximum_over_a_large_class_is_not_enumerated():
     found = value("Prob(MaxOver(Sum(Z[f, i], (i, 1, 10)), (f, 1, 100)) == 10)", f"Z[f, i] = {SIGN}")
     assert fraction(found) == 1 - Fraction(1023, 1024) ** 100

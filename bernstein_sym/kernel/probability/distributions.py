@@ -126,8 +126,7 @@ class Space:
             return self._variables.setdefault((op, *map(key, args)), Random(draws, op, tuple(args)))
         name = (op, *[id(arg.table) if type(arg) is Random else key(arg) for arg in args])
         if name not in self._tables:
-            size = len(self._weights_of(draws))
-            self.spend(size * len(args))
+            self.spend((size := len(self._weights_of(draws))) * len(args))
             rows = zip(*[arg.table if type(arg) is Random else (arg,) * size for arg in args], strict=True)
             self._tables[name] = tuple([_call(op, row) for row in rows])
         table = self._tables[name]
@@ -179,15 +178,14 @@ class Space:
             rows = zip(*[variable.table for variable in variables], strict=True)
             return merged(zip(rows, self._weights_of(variables[0].draws), strict=True))
         parts = [variable.parts for variable in variables]
-        groups = self._independent_groups(parts)
-        if len(groups) > 1:
+        if len(groups := self._independent_groups(parts)) > 1:
             return self._combined(variables, groups)
         # The widest parts are what ties the rest together, so they are the ones to take apart.
         widths = [
             0 if v.table else max(p.draws.bit_count() for p in own) for v, own in zip(variables, parts, strict=True)
         ]
-        widest = max(widths)
-        if hub := self._hub(parts[widths.index(widest)]):
+        hub = self._hub(parts[widths.index(widest := max(widths))])
+        if hub and all(type(value) is fmpq for (value,), _ in self.law([hub])):
             return self._by_cases(variables, hub)
         pairs = zip(variables, widths, strict=True)
         return self._image([(v.op, v.args) if width == widest else (_same, (v,)) for v, width in pairs])
@@ -206,7 +204,9 @@ class Space:
                 self.spend(len(groups))
                 touching, groups = [g for g in groups if g[0] & draws], [g for g in groups if not g[0] & draws]
                 for other_draws, others in touching:
-                    draws, members = draws | other_draws, others + members
+                    others, members = sorted((others, members), key=len)
+                    draws |= other_draws
+                    members += others
             groups.append((draws, members))
             seen |= draws
         return [members for _, members in groups]
@@ -255,7 +255,9 @@ class Space:
         ]
 
     def _hub(self, parts: list[Random]) -> Random | None:
-        """A variable that seems to be all that the terms of a long sum share, as a sample mean may be."""
+        """A variable that chooses among many, or that seems to be all that the terms of a long sum share."""
+        if parts[0].op is choice and sum(type(arg) is Random for arg in parts[0].args) > 3:
+            return parts[0].args[0]  # type: ignore[no-any-return]
         if len(parts) < 3:
             return None
         below: list[Random] = []
@@ -264,9 +266,7 @@ class Space:
         shared = set(below).intersection(frontier(parts[-1:], set(below).__contains__))
         ends = [frontier([part], shared.__contains__) for part in (parts[0], parts[-1])]
         first, last = ({table.draws.bit_length() for table in end if table not in shared} for end in ends)
-        hub = next((variable for variable in ends[1] if variable in shared), None)
-        is_hub = hub and first.isdisjoint(last) and all(type(value) is fmpq for (value,), _ in self.law([hub]))
-        return hub if is_hub else None
+        return next((variable for variable in ends[1] if variable in shared), None) if first.isdisjoint(last) else None
 
     def _by_cases(self, variables: tuple[Random, ...], hub: Random) -> Law:
         """Where the hub has a given value, that value may be put for it."""

@@ -140,8 +140,8 @@ def _inexact(op: str, args: Sequence[Value]) -> Value:
 def key(value: Value) -> object:
     """A stand-in for a value. FLINT's fractions hash slowly, and equal the ints that stand for outcomes."""
     if type(value) is tuple:
-        return tuple([str(member) if type(member) is fmpq else key(member) for member in value])
-    return str(value) if type(value) is fmpq else value
+        return tuple([(member.p, member.q) if type(member) is fmpq else key(member) for member in value])
+    return (value.p, value.q) if type(value) is fmpq else value
 
 
 def shape(value: Value) -> object:
