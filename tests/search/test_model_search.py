@@ -24,6 +24,11 @@ MARTINGALE = "ForAll(known(F[i - 1] | F[i]) and known(Z[i] | F[i]) and E[Z[i] | 
         ("Prob(Abs(X - m) >= s) <= v/(2*s**2)", ["E[X] == m, Var(X) == v, s > 0"], "refuted"),
         ("E[Z[J]] == 0", ["ForAll(E[Z[i]] == 0, (i, 1, n)), integer(J), 1 <= J <= n"], "refuted"),
         ("E[Z[J]] <= 0", ["ForAll(E[Z[i]] == 0 and Z[i] <= Z[J], (i, 1, n)), integer(J), 1 <= J <= n"], "refuted"),
+        (
+            "Prob(Z[J] - w[J] >= s) <= exp(-2*s**2)",
+            ["ForAll(E[Z[i]] == w[i] and 0 <= Z[i] <= 1, (i, 1, n)), integer(J), 1 <= J <= n, s > 0"],
+            "refuted",
+        ),
         ("Prob(X >= s) <= exp(-s**2/v)", ["subgaussian(X, v), v > 0, s > 0"], "refuted"),
         ("subgaussian(X, Var(X))", ["E[X] == 0"], "refuted"),
         ("Prob(Sum(Z[i], (i, 1, n)) >= s) <= exp(-s**2/n)", [MARTINGALE, "n >= 1, s > 0"], "refuted"),
@@ -52,6 +57,7 @@ def test_a_false_claim_falls_and_its_certificate_replays(claim, givens, verdict)
         ("E[X] <= 200", ["100 < X < 200"]),
         ("E[X**2] == 13", ["E[X] == 3, Var(X) == 4"]),
         ("E[X] == 3/7", ["E[X] == 3/7", "Var(X) > 0"]),
+        ("g[1] < 9", ["n >= 1, ForAll(ForAll(E[Z[i]]/7 + 1/(k + 6) == g[k], (i, 1, n)), (k, 1, 3))", "Z[1] < 9"]),
         ("Sum(w[i], (i, 1, n)) > 0", ["n >= 75", "ForAll(w[i] > 0, (i, 1, n))"]),
     ],
 )

@@ -17,13 +17,18 @@ from ...kernel.terms import (
     OUTCOME,
     OVER_INDICES,
     RELATIONS,
+    ZERO,
     Term,
     apply,
     fresh,
+    relation,
     substitute,
     subterms,
 )
 from ...syntax.models import key_of
+from ..probability.comparison import direction, is_probability
+from ..probability.reals import atoms
+from ..probability.scope import denial
 from .confirming import is_over_reals, sampled
 
 
@@ -86,7 +91,7 @@ class Plan:
         for formula in given:
             self._note_equation(formula)
         for family in self._families.values():
-            self._note_selection(family, [_at_the_outcome(f) for f in given if family.name in names_in(f)])
+            given = self._with_selection(family, given)
         domain = [part for formula in conditions(statement.goal) for part in _conjuncts(formula)]
         self.hypotheses, self.domain = (tuple(map(self._written_out, formulas)) for formulas in (given, domain))
         self.goal = self._written_out(statement.goal)
@@ -135,27 +140,39 @@ class Plan:
             self.definitions[family] = meaning
 
     def _note_equation(self, formula: Term) -> None:
-        """A given such as  r[f] == E[Z[f]]  says what the family is."""
-        formula, bound = _at_the_outcome(formula), set()
+        """A given such as  r[f] == E[Z[f, i]]  says what the family is: here, the mean at the first i."""
+        formula, starts = _at_the_outcome(formula), {}
         while formula.op == "ForAll":
-            bound.add(formula.args[0])
+            starts[formula.args[0]] = formula.args[2] if formula.args[2:] else ZERO
             formula = formula.args[1]
         for use, meaning in (formula.args, formula.args[::-1]) if formula.op == "==" else ():
-            if use.op in FAMILIES and set(indices_of(use)) == bound and len(bound) == len(indices_of(use)):
+            own = starts.keys() & indices_of(use)
+            if use.op in FAMILIES and len(own) == len(indices_of(use)) and (use.op == "entry" or own == starts.keys()):
                 family = self._families[use.name]
-                renaming = {old.name: new for old, new in zip(indices_of(use), family.indices, strict=True)}
-                self._define(family, substitute(meaning, renaming))
+                values = starts | dict(zip(indices_of(use), family.indices, strict=True))
+                self._define(family, substitute(meaning, {old.name: new for old, new in values.items()}))
 
-    def _note_selection(self, family: Family, demands: list[Term]) -> None:
-        """A random index such as an empirical minimiser is the last one in its range that meets the givens."""
+    def _with_selection(self, family: Family, given: list[Term]) -> list[Term]:
+        """Define a random index, and return the givens that are still to be met.
+
+        One such as an empirical minimiser is the last in its range that meets the givens. If they leave it free, it is
+        the last that does the claim harm.
+        """
+        demands = [_at_the_outcome(formula) for formula in given if family.name in names_in(formula)]
         if family.indices or apply("integer", chosen := family.at()) not in demands:
-            return
+            return given
         lows, highs = (_bounds(chosen, demands, *ops) for ops in ((">=", "<="), ("<=", ">=")))
         others = [d for d in demands if chosen not in d.args and _is_random(d)]
-        if lows and highs and others:
-            k = fresh("k", self.taken)
-            (is_fit,) = replaced([others[0] if len(others) == 1 else apply("and", *others)], [chosen], [k])
-            self._define(family, apply("MaxOver", k, k * apply("Ind", is_fit), lows[0], highs[0]))
+        wishes = others or [event for event in _harms(self.statement.goal) if family.name in names_in(event)][:1]
+        if not (lows and highs and wishes):
+            return given
+        k = fresh("k", self.taken)
+        (is_fit,) = replaced([wishes[0] if len(wishes) == 1 else apply("and", *wishes)], [chosen], [k])
+        last = apply("MaxOver", k, k * apply("Ind", is_fit), lows[0], highs[0])
+        self._define(family, last if others else apply("Max", lows[0], last))
+        if others:
+            return given
+        return [*(f for f in given if family.name not in names_in(f)), relation(lows[0], "<=", highs[0])]
 
     def _written_out(self, term: Term) -> Term:
         while due := [family for family in self.definitions if family.name in names_in(term)]:
@@ -166,6 +183,14 @@ class Plan:
 
 def _is_random(term: Term) -> bool:
     return any(name.startswith(OUTCOME.name) for name in term.variables)
+
+
+def _harms(claim: Term) -> Iterator[Term]:
+    """The events whose being likely tells against the claim."""
+    for chance in filter(is_probability, atoms(claim)):
+        if (way := direction(claim, chance)) and not is_conditional(chance):
+            event = body_at(chance, OUTCOME).args[0]
+            yield event if way > 0 else denial(event)
 
 
 def _bounds(term: Term, formulas: list[Term], op: str, reverse: str) -> list[Term]:
