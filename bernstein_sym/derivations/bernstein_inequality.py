@@ -88,21 +88,12 @@ bernstein = lemma(
 two_sided_bernstein = lemma(
     "Prob(Abs(PD - PnD) > pen(V, b, t, n)) <= 2*exp(-t)",
     given=[*BOUNDED, "t > 0"],
-    by=argue(
-        bernstein,
-        apply(bernstein, D="-D[i]"),
-        "Prob(PnD - PD > pen(V, b, t, n)) <= exp(-t)",
-        "Prob(Abs(PD - PnD) > pen(V, b, t, n)) <= Prob(PD - PnD > pen(V, b, t, n)) + Prob(PnD - PD > pen(V, b, t, n))",
-    ),
+    by=argue(bernstein, apply(bernstein, D="-D[i]")),
     why="The same theorem for `-D[i]` bounds the other tail.",
 )
-estimated_variance = lemma(
+bernstein_with_estimated_variance = lemma(
     "Prob(PD - PnD > pen(V_hat, b, t, n)) <= exp(-t) + delta",
     given=[*BOUNDED, "t > 0, V_hat >= 0, Prob(V > V_hat) <= delta"],
-    by=argue(
-        bernstein,
-        "V >= 0",
-        "Prob(PD - PnD > pen(V_hat, b, t, n)) <= Prob(V > V_hat) + Prob(PD - PnD > pen(V, b, t, n))",
-    ),
+    by=argue(bernstein, "V >= 0"),
     why="An estimate may stand for the variance, at the price of the chance that it is too small.",
 )

@@ -1,12 +1,12 @@
 """Hoeffding's inequality, which knows the range of the terms and not their variance.
 
-Main statements: `hoeffding_mgf`, which is Hoeffding's lemma, and `hoeffding`.
+Main statements: `hoeffding_mgf`, which is Hoeffding's lemma, `hoeffding` and `hoeffding_with_ranges`.
 """
 
-from bernstein_sym import lemma
+from bernstein_sym import cases, lemma
 from bernstein_sym.derivations.hoeffding_lemma import bernoulli_below_gaussian, exp_below_chord
 from bernstein_sym.derivations.independent_sums import tail_of_sum
-from bernstein_sym.probability import apply, argue, expectation, index, let, random
+from bernstein_sym.probability import apply, argue, expectation, index, let, random, sequence
 
 random("Y, D[i]")
 index("i", 1, "n")
@@ -45,11 +45,28 @@ hoeffding = lemma(
 two_sided_hoeffding = lemma(
     "Prob(Abs(PD - PnD) > sqrt(t/(2*n))) <= 2*exp(-t)",
     given=[*OBSERVATIONS, "t > 0"],
-    by=argue(
-        hoeffding,
-        apply(hoeffding, D="1 - D[i]"),
-        "Prob(PnD - PD > sqrt(t/(2*n))) <= exp(-t)",
-        "Prob(Abs(PD - PnD) > sqrt(t/(2*n))) <= Prob(PD - PnD > sqrt(t/(2*n))) + Prob(PnD - PD > sqrt(t/(2*n)))",
-    ),
+    by=argue(hoeffding, apply(hoeffding, D="1 - D[i]")),
     why="The same theorem for `1 - D[i]` bounds the other tail.",
+)
+
+sequence("a[i], b[i]")
+let("spread = Sum((b[i] - a[i])**2, i)")
+
+mgf_within_bounds = lemma(
+    "E[exp(lam*(Y - E[Y]))] <= exp(lam**2*(high - low)**2/8)",
+    given="low <= Y <= high",
+    by=cases(
+        ("low < high", apply(hoeffding_mgf, Y="(Y - low)/(high - low)", lam="lam*(high - low)")),
+        ("low >= high", argue("Y == low", "E[Y] == low", expectation("exp(lam*(Y - E[Y])) <= 1"))),
+    ),
+    why="Move and scale the range to [0, 1]. If it is one point, nothing varies.",
+)
+hoeffding_with_ranges = lemma(
+    "Prob(Sum(D[i] - E[D[i]], i) >= s) <= exp(-2*s**2/spread)",
+    given="independent(D[i], i), a[i] <= D[i] <= b[i], spread > 0, s >= 0",
+    by=argue(
+        apply(mgf_within_bounds, Y="D[i]", low="a[i]", high="b[i]", lam="4*s/spread"),
+        apply(tail_of_sum, X="D[i] - E[D[i]]", psi="2*(s*(b[i] - a[i])/spread)**2", lam="4*s/spread"),
+    ),
+    why="Each term may have a range of its own. The squares of their widths add up.",
 )

@@ -53,13 +53,17 @@ subgaussian_sum_tail = lemma(
     why="So the sum has the tail of a Gaussian whose variance is the sum of the `u[i]`.",
 )
 
-let("best = sqrt(2*t/v)/(1 + c*sqrt(2*t/v))")
-
+subgamma_tail_by_deviations = lemma(
+    "Prob(Y >= v*x + c*v*x**2/2) <= exp(-v*x**2/2)",
+    given=[subgamma("Y", "v"), "c >= 0, x >= 0"],
+    by=argue(taking(lam="x/(1 + c*x)"), chernoff("x/(1 + c*x)")),
+    why="This `lam` is the best one, and makes the exponent a square.",
+)
 subgamma_tail = lemma(
     "Prob(Y >= sqrt(2*v*t) + c*t) <= exp(-t)",
     given=[subgamma("Y", "v"), "v > 0, c >= 0, t > 0"],
-    by=argue(taking(lam="best"), chernoff("best")),
-    why="At this `lam` the exponent is exactly `-t`.",
+    by=apply(subgamma_tail_by_deviations, x="sqrt(2*t/v)"),
+    why="Solve for the deviation at which the exponent is `-t`.",
 )
 subgamma_sum = lemma(
     subgamma("S", "Sum(u[i], i)"),

@@ -38,6 +38,8 @@ paley_zygmund = lemma(
     given="integrable(X**2), E[X] > 0, 0 <= theta < 1",
     by=argue(
         jensen("x**2", x="X"),
+        "E[X**2] >= E[X]**2",
+        "E[X**2] > 0",
         apply(mean_above_level, a="theta*E[X]", u="(1 - theta)*E[X]/E[X**2]"),
     ),
     why="Choose the best `u`. The second moment is positive, since it is at least the square of the mean.",

@@ -7,8 +7,9 @@ Text never shows the outcome ω. Inside E[...] a random name means its value at 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..kernel.probability.language import (
@@ -29,6 +30,7 @@ from ..kernel.probability.language import (
 )
 from ..kernel.statement import Statement
 from ..kernel.terms import (
+    BINDERS,
     OUTCOME,
     OVER_INDICES,
     OVER_OUTCOMES,
@@ -41,6 +43,7 @@ from ..kernel.terms import (
     relation,
     substitute,
     subterms,
+    total,
     unfold,
     variable,
 )
@@ -53,6 +56,8 @@ from .parser import Parser
 
 _OUTER = variable("ω^")
 _KINDS = {"random": "random", "entry": "sequence"}  # the word that declares each kind of family
+_LISTS = ("Tuple", "Vector")
+_TAKE_LISTS = (*_LISTS, *FAMILIES, "==", "!=", "independent", "identical", "known")
 _DECLARATION = re.compile(r"\b(?:random|sequence)\s*\([^()]*\)")
 
 
@@ -157,13 +162,14 @@ def closed(formula: Term, definitions: Definitions) -> Term:
 
 
 def _almost_sure(formula: Term) -> Term:
-    """The null set may depend on a quantified variable."""
+    """The null set may depend on a quantified variable. A random guard stays beside its quantifier, or it is none."""
     if formula.op == "ForAll" and all(OUTCOME.name not in end.variables for end in formula.args[2:]):
         x, body, *ends = formula.args
         parts = as_implication(body)
-        if parts and OUTCOME.name not in parts[0].variables:
+        if not parts:
+            return formula.with_args((x, _almost_sure(body), *ends))
+        if OUTCOME.name not in parts[0].variables:
             return formula.with_args((x, implies(parts[0], _almost_sure(parts[1])), *ends))
-        return formula.with_args((x, _almost_sure(body), *ends))
     return Measure().surely(formula)
 
 
@@ -187,9 +193,43 @@ def completed(statement: Statement, definitions: Definitions) -> Statement:
         if isinstance(family := definitions.get(name), Abbreviation) and family.parameters:
             raise ReadError(f"{name} needs its index: write {name}[{', '.join(family.parameters)}]")
     declarations = [_declaration(op, found) for op in FAMILIES if (found := [p for p in parts if p.op == op])]
-    ends = [end.name for part in parts if part.op in OVER_INDICES for end in part.args[2:] if end.op == "variable"]
-    integers = dict.fromkeys((*statement.integers, *sorted(free.intersection(ends))))
-    return Statement(claim, (*declarations, *givens), tuple(integers))
+    integers = tuple(dict.fromkeys((*statement.integers, *sorted(_free_ends(apply("and", *meanings))))))
+    _refuse_lists_as_numbers(parts)
+    _refuse_idle_integers(parts, integers)
+    return Statement(claim, (*declarations, *givens), integers)
+
+
+@lru_cache(maxsize=1 << 12)
+def _free_ends(term: Term) -> frozenset[str]:
+    """The variables that end a range at a place where they are free."""
+    found = [_free_ends(arg) for arg in term.args]
+    if term.op in BINDERS:
+        found[1] -= term.args[0].variables
+    if term.op in OVER_INDICES:
+        found += [end.variables for end in term.args[2:] if end.op == "variable"]
+    return term.variables & frozenset[str]().union(*found)
+
+
+def _refuse_lists_as_numbers(parts: Iterable[Term]) -> None:
+    """To the kernel a list is one number that codes it, where a reader would go entry by entry."""
+    for part in parts:
+        args = (body_at(part, part.args[0]),) if part.op in OVER_OUTCOMES else part.args
+        if part.op not in _TAKE_LISTS and (found := next((arg for arg in args if arg.op in _LISTS), None)):
+            raise ReadError(f"{found.op}(...) is a list, not a number: say it of each entry")
+
+
+def _refuse_idle_integers(parts: Sequence[Term], integers: Collection[str]) -> None:
+    """Only a free variable is made whole by being listed among the integers."""
+    for part in parts:
+        if part.op in FAMILIES and part.name in integers:
+            raise ReadError(f"{part.name} is no plain variable: to make its values whole, give integer(...) of them")
+        if part.op == "ForAll" and len(part.args) == 2 and (x := part.args[0]).name in integers:
+            guard, _ = as_implication(part.args[1]) or (ZERO, ZERO)
+            if apply("integer", x) not in subterms(guard):
+                raise ReadError(
+                    f"{x.name} is a whole number, but is quantified over all reals: "
+                    f"put integer({x.name}) in the quantifier's condition, or use another name"
+                )
 
 
 def _shifted(term: Term, outward: bool) -> Term:
@@ -312,6 +352,11 @@ def _variance(parser: Parser, measure: Callable[[], Measure]) -> Term:
     return m.mean((body - m.mean(body)) ** 2)
 
 
+def _covariance(parser: Parser, measure: Callable[[], Measure]) -> Term:
+    (first, second), m = _pair(parser).args, measure()
+    return m.mean((first - m.mean(first)) * (second - m.mean(second)))
+
+
 def _members(parser: Parser) -> Term:
     """`X[i], (i, 1, n)` or `X, Y, ...`."""
     first = parser.value()
@@ -345,9 +390,8 @@ def _subgaussian(parser: Parser) -> Term:
     body, proxy = _pair(parser).args
     parser.expect(")")
     lam = fresh("lam", body.variables | proxy.variables)
-    return apply(
-        "ForAll", lam, relation(Measure().mean(apply("exp", lam * body)), "<=", apply("exp", lam**2 * proxy / 2))
-    )
+    mean = _finished(Measure().mean(apply("exp", lam * body)))
+    return apply("ForAll", lam, relation(mean, "<=", apply("exp", lam**2 * proxy / 2)))
 
 
 def _bracketed(read: Callable[[Parser], Term]) -> Callable[[Parser], Term]:
@@ -369,6 +413,7 @@ grammar.FORMS.update(
         "E": _over_outcomes(_plainly("Expect", Parser.value), "expectation"),
         "Prob": _over_outcomes(_plainly("Expect", lambda parser: apply("Ind", parser.formula())), "event"),
         "Var": _over_outcomes(_variance, "variance"),
+        "Cov": _over_outcomes(_covariance, "covariance"),
         "AlmostSurely": _over_outcomes(_plainly("AlmostSurely", Parser.formula), ""),
         **{op: _over_outcomes(_plainly(op, Parser.value), "") for op in ("integrable", "bounded")},
         "independent": _over_outcomes(_plainly("independent", _members), ""),
@@ -431,9 +476,9 @@ def _chance(term: Term) -> Surface:
     sources = unpacked(source_at(term, OUTCOME)) if is_conditional(term) else ()
     if op == "Expect":
         m = Measure(PLAIN).given(packed(sources)) if sources else Measure()
-        centred = body.args[0].args[0] if body.op == "pow" and body.args[0].op == "add" else body
-        if body is (centred - m.mean(centred)) ** 2:
-            return Surface("Var", (centred,), sources=sources)
+        terms = body.args[0].args if body.op == "pow" and body.args[0].op == "add" else ()
+        if terms[1:] and body is total(terms) ** 2 and terms[-1] is -m.mean(total(terms[:-1])):
+            return Surface("Var", (total(terms[:-1]),), sources=sources)
         return (
             Surface("Prob", body.args, sources=sources) if body.op == "Ind" else Surface("E", (body,), sources=sources)
         )

@@ -6,6 +6,7 @@ import pytest
 
 from bernstein_sym import BernsteinError, InvalidCertificate, assume, cases, chain, induction, lemma, replay
 from bernstein_sym.authoring.checking import check_step
+from bernstein_sym.derivations.bernstein_inequality import bernstein
 from bernstein_sym.derivations.hoeffding_inequality import hoeffding_tail
 from bernstein_sym.derivations.moment_inequalities import chebyshev
 from bernstein_sym.probability import (
@@ -24,6 +25,9 @@ from bernstein_sym.probability import (
 )
 from bernstein_sym.results import proof_text, statement_text
 from bernstein_sym.search.probability import strategy
+from bernstein_sym.syntax.latex_printer import to_latex
+from bernstein_sym.syntax.pretty import to_unicode
+from bernstein_sym.syntax.printer import to_text
 
 random("Y, Z, G, H, J, X[i]")
 sequence("w[i]")
@@ -77,6 +81,21 @@ def no_models(monkeypatch):
         ("integrable(exp(Sum(X[i], i)))", "independent(X[i], i), integrable(exp(X[i]))"),
         ("Sum(E[X[j]], (j, 1, m)) == m", "0 <= m <= n, E[X[i]] == 1"),
         ("Sum(w[i], i) <= n*MaxOver(w[i], i)", "n >= 1"),
+        ("Prob(Y + Z <= a + b) >= 1 - d - p", "Prob(Y <= a) >= 1 - d, Prob(Z > b) <= p, Prob(G > 0) <= q"),
+        ("Prob(Abs(Y) > 1) <= 2*p", "Prob(Y > 1) == p, Prob(Y < -1) == p"),
+        ("Prob(X[J] > w[J]) <= d", "integer(J), 1 <= J <= n, Prob(Exists(X[i] > w[i], i)) <= d"),
+        ("Prob(Abs(Y - m) >= r) <= v/r**2", "E[Y] == m, Var(Y) <= v, r > 0"),
+        ("Var(Y) <= (b - a)**2/4", "a <= Y <= b"),
+        ("Prob(Y > 0) <= d", "Prob(Y > 0 | G) <= d"),
+        ("E[Sum(X[i], i)] == 0", "n >= 1, E[X[i] | G] == 0, integrable(X[i])"),
+        ("E[exp(log(1 + Y**2))] == 1 + E[Abs(Y)**2]", "integrable(Y**2)"),
+        ("E[Y/G] <= E[Y]/c", "G >= c, c > 0, Y >= 0, integrable(Y)"),
+        ("Prob(ForAll(X[i] == 0, i)) <= exp(-n*p)", "n >= 1, independent(X[i], i), Prob(X[i] == 0) <= 1 - p"),
+        ("Var(Y + Z) == Var(Y) + Var(Z) + 2*Cov(Y, Z)", "integrable(Y**2), integrable(Z**2)"),
+        (
+            "Sum(w[i]/Sum((w[i] - 1)**2, i), i) == Sum(w[i], i)/Sum((w[i] - 1)**2, i)",
+            "n >= 1, Sum((w[i] - 1)**2, i) > 0",
+        ),
     ],
 )
 def test_search_proves_it_unaided_and_the_certificate_replays_from_text(claim, given):
@@ -148,6 +167,30 @@ def test_a_missing_hypothesis_is_named(no_models):
     assert outcome(step).reason.endswith("a hypothesis is not shown: independent(X[i], (i, 1, n))")
 
 
+def test_the_range_of_a_variable_bounds_its_deviation_and_variance_in_a_hypothesis():
+    claim = "Prob(Sum(X[i], i)/n - m > sqrt(t/(2*n)) + t/(3*n)) <= exp(-t)"
+    given = "n >= 1, t > 0, iid(X[i], i), 0 <= X[i] <= 1, E[X[1]] == m"
+    step = lemma(claim, given=given, by=apply(bernstein, D="-X[i]", V="1/4", b=1))
+    assert verdict(step) == "proved", outcome(step).reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "by", "reason"),
+    [
+        ("E[Y] <= 1", "Y <= 1", None, "the claim is defined, which needs: integrable(Y)"),
+        ("Var(Y) <= 1", "bounded(Y)", None, "an argument can be given with `by`"),
+        ("Prob(Abs(Y) > 2) <= 1/4", "Var(Y) == 1", apply(chebyshev, X="Y", a=2), "gives Prob(Abs(Y - E[Y]) >= 2) <="),
+    ],
+)
+def test_an_open_step_says_what_is_missing(claim, given, by, reason, no_models):
+    assert reason in outcome(lemma(claim, given=given, by=by)).reason
+
+
+@pytest.mark.parametrize("show", [to_text, to_unicode, to_latex])
+def test_the_variance_of_a_sum_is_shown_as_one(show):
+    assert "Var" in show(lemma("Var(Y + Z - G) >= 0").statement.claim)
+
+
 def test_a_theorem_is_applied_conditionally():
     claim = "Prob(Abs(Y - E[Y | G]) >= Z | G) <= Var(Y | G)/Z**2"
     step = lemma(claim, given="integrable(Y**2), Z > 0, known(Z | G)", by=apply(chebyshev, X="Y", a="Z", given="G"))
@@ -183,6 +226,8 @@ def test_an_assumed_theorem_is_applied_and_stays_visible():
         ("exp(E[Y | G]) <= E[exp(Y) | G]", "bounded(Y)", jensen("exp(x)", x="Y", given="G")),
         ("Prob(Y**2 > 4) <= d", "Prob(Abs(Y) <= 1) >= 1 - d", on_event("Abs(Y) <= 1")),
         ("Prob(Y <= -s) <= E[exp(-Y)]*exp(-s)", "bounded(Y)", chernoff(1)),
+        ("Prob(Abs(Y) > s) <= Prob(Y > s) + Prob(-Y > s)", [], union_bound()),
+        ("E[Abs(Y)] <= sqrt(E[Y**2])", "integrable(Y**2)", jensen("x**2", x="Abs(Y)")),
         ("Sum(2*j - 1, (j, 1, i)) == i**2", [], induction("i", 1)),
     ],
 )

@@ -25,6 +25,7 @@ THEOREMS = {
     "conditioning_on_design.fixed_design": ("independent(", "exp(-t)", "exp(-2*t)"),
     "variances.total_variance": ("integrable(", "+ Var(E", "+ 1/2*Var(E"),
     "hoeffding_inequality.hoeffding": ("D[i] <= 1", "(2*n)", "(3*n)"),
+    "hoeffding_inequality.hoeffding_with_ranges": ("independent(", "-2*s**2", "-3*s**2"),
     "bernstein_conditions.margin_gap": (">= kappa", "/kappa", "/(2*kappa)"),
     "bernstein_conditions.squared_loss": ("f[X] <= 1", "<= 4*", "<= 1*"),
     "bernstein_conditions.tsybakov": ("ForAll(", "(1 + 1/a)*", "(1/a)*"),

@@ -15,8 +15,8 @@ from ...search.probability import methods
 from ...search.probability.comparison import mean_of
 from ...search.probability.goals import Show, inside
 from ...search.probability.instances import instance_at
-from ...search.probability.scope import Scope, under
-from ...search.probability.strategy import settle, use_lemmas
+from ...search.probability.scope import NOT_SHOWN, Scope, under
+from ...search.probability.strategy import brief, settle, use_lemmas
 from ...search.probability.theorems import applied
 from ...search.strategy import Outcome
 from ...syntax.printer import to_text
@@ -112,8 +112,13 @@ class Finding(Move):
             raise Stuck(f"in {self.describe()}, {stuck}", stuck.formula) from None
 
     def make(self, scope: Scope, goal: Term, setting: Setting, rest: Show) -> Fact:
-        scope.learn(*self.facts(scope, setting))
-        return rest(scope, goal)
+        scope.learn(*(facts := self.facts(scope, setting)))
+        try:
+            return rest(scope, goal)
+        except Stuck as stuck:
+            if stuck.formula is not goal or str(stuck) != NOT_SHOWN:
+                raise
+            raise Stuck(f"{self.describe()} gives {brief(facts[-1].claim)}, but then {stuck}", goal) from None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 
 from ...kernel.algebra import combine, signs_of
 from ...kernel.facts import Fact
@@ -24,6 +25,7 @@ from ...kernel.terms import (
     difference,
     negation,
     relation,
+    total,
     transform,
 )
 from ..effort import ROUTINE, Stuck
@@ -31,9 +33,10 @@ from .equations import by_algebra
 from .expansion import expanded, expanded_fact, parts_of
 from .instances import range_of, same_range, take_instances
 from .reals import atoms, by_reals, is_elementary
-from .scope import LIGHT, Scope, maybe, over, restated, same_measure, under
+from .scope import LIGHT, NOT_SHOWN, Scope, maybe, over, restated, same_measure, under
 
 MAX_GUESSES = 2
+MAX_UNITED = 4  # how many events search puts into a union by itself
 WEAK = {"<": "<=", ">": ">="}
 
 
@@ -56,7 +59,7 @@ def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence
         try:
             fact = by_reals(scope, target, facts, effort)
         except Stuck:
-            raise Stuck("a subgoal is not shown", goal) from None
+            raise Stuck(NOT_SHOWN, goal) from None
     return fact if target is goal else transport(fact, equation)
 
 
@@ -100,6 +103,8 @@ def _pointwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
     bodies = {atom: body_at(atom, m.x) for atom in means if same_measure(m, atom)}
     if not _is_linear(goal, list(bodies)):
         return None
+    if len(bodies) == 1 and is_probability(means[0]) and transform(goal, dict.fromkeys(bodies, ZERO).get).variables:
+        effort = min(effort, ROUTINE)  # this shows a tail bound only where the event is impossible
     fact = inner.prove(transform(goal, bodies.get), effort)
     return finish(scope, goal, _strictly(scope, inner, fact) if goal.op in WEAK else mean_of(scope, inner.surely(fact)))
 
@@ -164,6 +169,8 @@ def _factorwise(scope: Scope, goal: Term, effort: int) -> Fact | None:
         return finish(scope, goal, scope.close(over(r, "maximum below", order), effort))
     if large.op == "exp" and large.args[0].op == "Sum":
         large = range_of(large.args[0]).bind("Product", apply("exp", large.args[0].args[1]))
+    elif large.op == "exp" and r.is_constant(large):  # the factors share it evenly
+        large = r.bind("Product", apply("exp", normal(large.args[0] / (r.high - r.low + 1)).term))
     if large.op != "Product" or not same_range(r, large):
         return None
     _, r = scope.among(small)
@@ -249,19 +256,36 @@ def _bound_on_product(scope: Scope, atom: Term) -> Fact | None:
     return None
 
 
+def _rare_events(scope: Scope, mine: Term) -> list[Term]:
+    """The other probabilities that are known to be small, latest first. One that is large gives its complement's."""
+    found = []
+    for fact in scope.of_kind(*RELATIONS)[::-1]:
+        for other in filter(is_probability, atoms(fact.claim)):
+            if canonical(other) is not canonical(mine) and same_measure(Measure(mine), other):
+                way = direction(fact.claim, other)
+                found += [other, 1 - other] if fact.claim.op == "==" else [other if way > 0 else 1 - other] * abs(way)
+    return list(dict.fromkeys(found))
+
+
+def _within(scope: Scope, goal: Term, chance: Term, events: Sequence[Term], effort: int) -> Fact | None:
+    """The goal, since the chance is at most those of the events together."""
+    link = relation(chance, "<=", total(events))
+    if events[1:]:  # there are many unions, and few that the goal can afford
+        rest = _with_signs(scope, goal, ROUTINE, [assume(link)])
+        return (shown := _pointwise(scope, link, effort)) and cut(rest, [shown])
+    shown = _pointwise(scope, link, effort)
+    return shown and (maybe(_with_signs, scope, goal, effort, [shown]) or _by_sums(scope, goal, effort, [shown]))
+
+
 def _by_inclusion(scope: Scope, goal: Term, effort: int) -> Fact | None:
-    """Bound a probability by that of an event that holds it, or that it holds, of which something is known."""
+    """Bound the chance of an event, or of its failure, by those of events that cover it and are known to be rare."""
     for mine in filter(is_probability, atoms(goal)):
         wanted = direction(goal, mine)
-        for fact in scope.of_kind(*RELATIONS)[::-1] if wanted else ():
-            for other in filter(is_probability, atoms(fact.claim)):
-                known = direction(fact.claim, other)
-                if known and canonical(other) is not canonical(mine) and same_measure(Measure(mine), other):
-                    bound = other if known == wanted else 1 - other
-                    link = relation(mine, "<=", bound) if wanted > 0 else relation(bound, "<=", mine)
-                    shown = maybe(_pointwise, scope, link, effort)
-                    if shown and (found := maybe(_with_signs, scope, goal, effort, [shown])):
-                        return found
+        rare = _rare_events(scope, mine) if wanted else []
+        unions = (events for size in range(MAX_UNITED, 1, -1) for events in combinations(rare[:MAX_UNITED], size))
+        for events in (*unions, *zip(rare)):
+            if found := maybe(_within, scope, goal, mine if wanted > 0 else 1 - mine, events, effort):
+                return found
     return None
 
 
@@ -331,7 +355,7 @@ def _with_signs(scope: Scope, goal: Term, effort: int, extra: Sequence[Fact] = (
     return fact or by_facts(scope, goal, effort, False, extra)
 
 
-def _by_sums(scope: Scope, goal: Term, effort: int) -> Fact | None:
+def _by_sums(scope: Scope, goal: Term, effort: int, extra: Sequence[Fact] = ()) -> Fact | None:
     """Add up what is known of every term, and bound a term by a sum of nonnegative ones."""
     facts: list[Fact | None] = []
     everywhere = (goal, *(expanded_fact(scope, fact).claim for fact in scope.of_kind(*RELATIONS)))
@@ -344,7 +368,7 @@ def _by_sums(scope: Scope, goal: Term, effort: int) -> Fact | None:
         for r in (r for r in scope.ranges if same_range(r, atom) and r.i.name in goal.variables):
             own = range_of(atom)
             facts.append(maybe(scope.close, over(own, "term", body_at(atom, own.i), r.i), LIGHT))
-    return _with_signs(scope, goal, effort, list(filter(None, facts))) if any(facts) else None
+    return _with_signs(scope, goal, effort, [*extra, *filter(None, facts)]) if any(facts) else None
 
 
 def _after_expanding(scope: Scope, goal: Term, effort: int) -> Fact | None:
@@ -398,6 +422,8 @@ _KNOWN: tuple[Method, ...] = (_routinely, _by_sums, _by_factors, _guessing(_by_i
 
 def show_relation(scope: Scope, goal: Term, effort: int) -> Fact:
     if effort == LIGHT:
+        if goal.op == "!=" and atoms(goal):  # a divisor may be in standard form already, and what is known of it not
+            return maybe(by_facts, scope, goal, ROUTINE, True) or by_facts(scope, goal, ROUTINE, False)
         return by_facts(scope, goal, ROUTINE, True)
     if not atoms(goal, True) and (fact := maybe(by_facts, scope, goal, effort, True)):
         return fact
@@ -410,4 +436,4 @@ def show_relation(scope: Scope, goal: Term, effort: int) -> Fact:
     for method in (*methods, _guessing(_after_expanding), *[_with_signs] * (effort > ROUTINE)):
         if fact := maybe(method, scope, goal, effort):
             return fact
-    raise Stuck("a subgoal is not shown", goal)
+    raise Stuck(NOT_SHOWN, goal)

@@ -21,7 +21,7 @@ from ..effort import Stuck
 from .equations import flipped
 from .expansion import by_ends
 from .instances import range_of, same_range, uses
-from .scope import LIGHT, Scope, maybe, restated, same_measure, under
+from .scope import LIGHT, NOT_SHOWN, Scope, maybe, restated, same_measure, under
 
 MAX_DETOURS = 8  # how many functions of functions are followed
 
@@ -30,7 +30,7 @@ def _first(scope: Scope, goal: Term, laws: Iterator[Fact]) -> Fact:
     for law in laws:
         if canonical(law.claim) is canonical(goal) and (fact := maybe(scope.close, law, LIGHT)):
             return fact
-    raise Stuck("a subgoal is not shown", goal)
+    raise Stuck(NOT_SHOWN, goal)
 
 
 def _random_parts(m: Measure, term: Term, source: Term) -> list[Term]:
@@ -101,7 +101,7 @@ def show_known(scope: Scope, goal: Term) -> Fact:
     term, source = body_at(goal, m.x).args
     depth = sum(isinstance(key, tuple) and key[0] == "known" for key in scope.work.busy)
     if depth >= MAX_DETOURS:
-        raise Stuck("a subgoal is not shown", goal)
+        raise Stuck(NOT_SHOWN, goal)
     scope.work.busy.add(key := ("known", term, source))
     try:
         return _first(scope, goal, _ways_to_know(scope, m, term, source))

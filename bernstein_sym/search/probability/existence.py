@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import cast
 
 from ...kernel.facts import Fact
-from ...kernel.functions import rational
 from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical
 from ...kernel.probability.language import Measure, body_at, is_conditional, source_at
 from ...kernel.probability.moments import WEIGHTS, moment, weight_of, weights_from
 from ...kernel.terms import (
     BINDERS,
+    ONE,
     RELATIONS,
     ZERO,
     Term,
@@ -27,7 +27,7 @@ from ...kernel.terms import (
 )
 from ..effort import ROUTINE, Stuck
 from .equations import by_algebra, chained, conjunct, equal, flipped
-from .expansion import expanded, expanded_fact, parts_of, taken_apart
+from .expansion import expanded, expanded_fact, is_even_power, parts_of, taken_apart
 from .instances import as_copy, copies, same_range, take_instances
 from .reals import atoms, is_elementary
 from .scope import LIGHT, Scope, maybe, restated, same_measure, under
@@ -87,11 +87,15 @@ def guess_bound(scope: Scope, m: Measure, term: Term, upper: bool, seen: tuple[T
 def _bound_of_part(scope: Scope, m: Measure, part: Term, upper: bool, seen: tuple[Term, ...]) -> Term | None:
     if part in seen or len(seen) > 2:
         return None
-    if not upper and (part.op in ("Abs", "exp") or (part.op == "pow" and _is_even(part))):
+    if not upper and (part.op in ("Abs", "exp") or is_even_power(part)):
         return ZERO
     for guess in _guesses(scope, m, part, upper):
         if bound := guess_bound(scope, m, guess, upper, (*seen, part)):
             return bound
+    if part.op == "div" and part.args[0] is ONE:
+        least = guess_bound(scope, m, part.args[1], False, (*seen, part))
+        if least and maybe(scope.prove, relation(least, ">", 0), LIGHT):
+            return 1 / least if upper else ZERO
     moving = [atom for atom in atoms(part, True) if not m.is_constant(atom)]
     if len(moving) == 1 and moving[0] is not part:  # a function of one term, which may well be monotone
         ends = [guess_bound(scope, m, moving[0], side, (*seen, part)) for side in (False, True)]
@@ -102,11 +106,6 @@ def _bound_of_part(scope: Scope, m: Measure, part: Term, upper: bool, seen: tupl
         bound = guess_bound(inner, m, expanded(inner, body_at(part, r.i), light=True).claim.args[1], upper, seen)
         return bound and r.sum(bound)
     return None
-
-
-def _is_even(power: Term) -> bool:
-    value = rational(power.args[1])
-    return value is not None and value.q == 1 and value.p % 2 == 0
 
 
 def _by_bounds(scope: Scope, inner: Scope, m: Measure, part: Term) -> Fact | None:
@@ -144,6 +143,15 @@ def _by_independence(scope: Scope, m: Measure, part: Term) -> Fact:
     fact = conjunct(scope.close(under(m, "pair", first, rest)), 0)
     inner, _ = scope.inside(m.like)
     return _carried(scope, inner, m, fact, inner.close(by_algebra(equal(first * rest, part))))
+
+
+def _as_product(scope: Scope, inner: Scope, m: Measure, part: Term) -> Fact | None:
+    """The moment of a quotient whose divisor keeps away from 0."""
+    if part.op != "div" or part.args[0] is ONE or m.is_constant(part.args[1]):
+        return None
+    same = part.args[0] * (1 / part.args[1])
+    fact = maybe(scope.prove, m.bind("bounded", same), LIGHT) or scope.prove(m.bind("integrable", same), LIGHT)
+    return _carried(scope, inner, m, fact, inner.close(by_algebra(equal(same, part))))
 
 
 def product_law(scope: Scope, m: Measure, body: Term) -> tuple[Fact, Term] | None:
@@ -200,6 +208,7 @@ def _by_shape(scope: Scope, inner: Scope, m: Measure, op: str, body: Term, facts
             scope.memo[key] = None
             scope.memo[key] = maybe(_by_bounds, scope, inner, m, part) if part.op not in ("Sum", "Product") else None
             scope.memo[key] = scope.memo[key] or _by_structure(scope, m, part)
+            scope.memo[key] = scope.memo[key] or maybe(_as_product, scope, inner, m, part)
         if isinstance(fact := scope.memo[key], Fact):
             facts.append(restated(fact, m.bind(fact.claim.op, canonical(body_at(fact.claim, m.x)))))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.algebra import combine
 from ...kernel.facts import Fact
+from ...kernel.functions import rational
 from ...kernel.laws import law
 from ...kernel.logic import congruence
 from ...kernel.normal import normal
@@ -162,9 +163,23 @@ def _merged_exponentials(parts: Parts) -> Iterator[Fact]:
                 yield combine(equal(part, rest * whole), -rest * (whole - factors), [merged])
 
 
+def _plainer(scope: Scope, parts: Parts) -> Iterator[Fact | None]:
+    """Abs(t)**2 == t**2  and  exp(log(t)) == t,  for the factors of each part."""
+    for factor in dict.fromkeys(factor for _, part in parts.terms for factor in _factors(part)):
+        if is_even_power(factor) and factor.args[0].op == "Abs":
+            yield maybe(scope.prove, equal(factor, factor.args[0].args[0] ** factor.args[1]), LIGHT)
+        elif factor.op == "exp" and factor.args[0].op == "log":
+            yield maybe(scope.close, law("exp of log", factor.args[0].args))
+
+
+def is_even_power(term: Term) -> bool:
+    value = rational(term.args[1]) if term.op == "pow" else None
+    return value is not None and value.q == 1 and value.p % 2 == 0
+
+
 def taken_apart(scope: Scope, body: Term, x: Term) -> tuple[Fact, Parts]:
     """body == its parts, in a scope inside the binder of x."""
-    steps = [expanded(scope, body, light=body.op == "Ind")]
+    steps = [expanded(scope, body, light=all(atom.op == "Ind" for atom in atoms(body, True)))]
 
     def current() -> Term:
         return steps[-1].claim.args[1]
@@ -172,7 +187,10 @@ def taken_apart(scope: Scope, body: Term, x: Term) -> tuple[Fact, Parts]:
     def parts() -> Parts:
         return parts_of(current(), lambda atom: x.name in atom.variables)
 
-    if merges := list(_merged_exponentials(found := parts())):
+    if plainer := list(filter(None, _plainer(scope, found := parts()))):
+        steps += [by_algebra(equal(current(), found.term)), congruence(found.term, plainer)]
+        found = parts()
+    if merges := list(_merged_exponentials(found)):
         steps += [by_algebra(equal(current(), found.term)), congruence(found.term, merges)]
     if splits := list(_split_exponentials(current(), x)):
         tidy = normal(current()).term

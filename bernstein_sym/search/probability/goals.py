@@ -60,6 +60,8 @@ def _absurd(scope: Scope, effort: int) -> Fact:
     for fact in scope.of_kind("<", "<=", ">", ">=") if effort > LIGHT else ():
         if sides(fact.claim)[1].op == "MaxOver" and (shown := maybe(scope.prove, denial(fact.claim), ROUTINE)):
             return tautology(FALSE, [fact, shown])
+    for fact in scope.of_kind(*RELATIONS) if effort > LIGHT and scope.measures else ():
+        take_instances(scope, fact.claim)  # what is known of a chosen index may clash with what is known of all
     return by_facts(scope, FALSE, effort, effort == LIGHT)
 
 

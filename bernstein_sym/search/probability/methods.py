@@ -105,6 +105,14 @@ def _some_term(event: Term) -> Term:
     return apply("not", apply("ForAll", i, apply("not", reached), *largest.args[2:]))
 
 
+def _alternatives(event: Term) -> tuple[Term, ...]:
+    """The events of which this one is the union: its cases, or the two tails of an absolute value."""
+    if event.op in ("<", "<=", ">", ">=") and sides(event)[1].op == "Abs":
+        level, size = sides(event)
+        return tuple(relation(tail, ">" + event.op[1:], level) for tail in (size.args[0], -size.args[0]))
+    return event.args if event.op == "or" else ()
+
+
 def by_union(scope: Scope, goal: Term) -> Fact:
     return through(scope, goal, union, "a union", Scope.prove)
 
@@ -117,9 +125,9 @@ def union(scope: Scope, atom: Term, wanted: int) -> Fact | None:
     event = _event(atom, m)
     bad = event if wanted > 0 else denial(event)
     some = _some_term(bad)
-    if bad.op == "or":
-        counts = total(apply("Ind", case) for case in bad.args)
-        chances = total(m.mean(apply("Ind", case)) for case in bad.args)
+    if alternatives := _alternatives(bad):
+        counts = total(apply("Ind", case) for case in alternatives)
+        chances = total(m.mean(apply("Ind", case)) for case in alternatives)
     elif some.op == "not" and some.args[0].op == "ForAll" and some.args[0].args[2:]:
         inner.learn(fact := _some_index(inner, some.args[0]))
         if some is not bad:
@@ -199,7 +207,8 @@ def range_of_mean(scope: Scope, like: Term, value: Term) -> list[Fact]:
     """A mean lies within the bounds that the value keeps. The value is written at the measure's next outcome."""
     inner, m = scope.inside(like)
     guesses = [(op, guess_bound(inner, m, canonical(value), op == "<=")) for op in (">=", "<=")]
-    goals = [relation(m.mean(value), op, bound) for op, bound in (*guesses, (">", ZERO)) if bound]
+    goals = [relation(m.mean(value), op, bound) for op, bound in guesses if bound]
+    goals += [relation(m.mean(value), ">", 0)] * (guesses[0][1] is ZERO)
     return list(filter(None, (maybe(scope.prove, goal, ROUTINE) for goal in goals)))
 
 

@@ -27,7 +27,7 @@ from ...kernel.terms import (
 )
 from ..context import Context
 from ..effort import ROUTINE, Stuck
-from .scope import LIGHT, Scope, maybe
+from .scope import LIGHT, NOT_SHOWN, Scope, maybe
 
 MARK = "#"  # in the name of each variable that stands in for something
 UP, DOWN, EITHER = 1, 2, 3
@@ -188,7 +188,7 @@ def by_reals(scope: Scope, goal: Term, facts: Sequence[Fact], effort: int) -> Fa
     known = {_plain(scope, fact.claim): fact for fact in facts}
     fact = _search(scope.work.reals, _plain(scope, goal), list(known), max(effort, ROUTINE))
     if fact is None:
-        raise Stuck("a subgoal is not shown", goal)
+        raise Stuck(NOT_SHOWN, goal)
     used = [known[given] for given in known if given in fact.givens]
     names = fact.claim.variables.union(*(given.variables for given in fact.givens))
     if parts := [atom for atom, x in scope.work.stand_ins.items() if x.name in names]:

@@ -24,6 +24,7 @@ from ..effort import FULL, ROUTINE, Stuck
 
 LIGHT = 1  # an effort at which sums and means are left as they stand
 MAX_NESTING = 10
+NOT_SHOWN = "a subgoal is not shown"
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 

@@ -23,17 +23,18 @@ from .goals import at_first_place, show
 from .instances import carried_to_copies
 from .scope import LIGHT, Scope, Work, maybe
 from .theorems import applied
-from .unaided import unaided
+from .unaided import by_ranges, unaided
 
 # The steps of proof search, and then the finite models tried, in each turn. Nearly every proof ends in the first.
 TURNS = ((12_000, 30), (inf, 300))
 SHARE_FOR_PROOF = 0.7
+UNDEFINED = "it is not shown that the claim is defined, which needs"
 
 
 def scope_of(statement: Statement, deadline: Deadline, lemmas: Sequence[Theorem] = ()) -> Scope:
     """The scope of a statement's hypotheses."""
     about_reals = [lemma for lemma in lemmas if not is_probabilistic(lemma.statement.goal)]
-    work = Work(Context.of((), deadline, about_reals), show, carried_to_copies)
+    work = Work(Context.of((), deadline, about_reals), show, carried_to_copies, resorts=[by_ranges])
     work.lemmas = [lemma for lemma in lemmas if lemma not in about_reals]
     return Scope(work, frozenset(statement.variables)).given(*statement.hypotheses)
 
@@ -60,12 +61,22 @@ def _prove(statement: Statement, scope: Scope, argument: Callable[[Any, Term], F
     scope.learn()  # the first indices are of no more use
     use_lemmas(scope)
     *domain, goal = statement.obligations(Verdict.PROVED, {})
-    claim = (argument or unaided)(scope, goal)
+    try:
+        claim = (argument or unaided)(scope, goal)
+    except Stuck as stuck:
+        if stuck.formula is not goal:
+            raise
+        for condition in domain:
+            if not maybe(scope.prove, condition, ROUTINE):
+                raise Stuck(UNDEFINED, condition) from None
+        if argument:
+            raise
+        raise Stuck("search found no proof and no counterexample; an argument can be given with `by`") from None
     facts = []
     for condition in domain:
         fact = maybe(scope.prove, condition, ROUTINE) or (maybe(argument, scope, condition) if argument else None)
         if (fact := fact or maybe(scope.prove, condition, FULL)) is None:
-            raise Stuck("it is not shown that the claim is defined, which needs", condition)
+            raise Stuck(UNDEFINED, condition)
         facts.append(fact)
     return conclude(statement, Verdict.PROVED, [*facts, claim])
 
