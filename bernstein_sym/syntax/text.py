@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 
+from ..kernel.probability.language import CALCULUS
 from ..kernel.statement import Statement
 from ..kernel.terms import OVER_INDICES, RELATIONS, Term, substitute, subterms, variable
 from .definitions import EULER, NO_DEFINITIONS, Definition, Definitions
@@ -75,6 +76,7 @@ def assemble(claim: Term, givens: Iterable[Term], integers: str | Iterable[str])
     links = [link for given in givens for link in conjuncts(given)]
     names = read_names(integers)
     _refuse_hidden_index(formula for formula in (claim, *links) if "_" in "".join(formula.variables))
+    _refuse_hidden_dependence(claim, links)
     if declares_e(links, names):
         return Statement(claim, tuple(links), names)
     return Statement(with_euler(claim), tuple(map(with_euler, links)), names)
@@ -92,6 +94,20 @@ def _refuse_hidden_index(formulas: Iterable[Term]) -> None:
                     raise ReadError(
                         f"{name} is one number, which does not change with {index}: rename it, "
                         f"or declare sequence({family}) or random({family}) and use that"
+                    )
+
+
+def _refuse_hidden_dependence(claim: Term, givens: list[Term]) -> None:
+    """A given y == x**2 is about one point, so Derivative(y, x) would be 0."""
+    solved = [given.args for given in givens if given.op == "==" and given.args[0].op == "variable"]
+    for part in subterms(claim, *givens) if solved else ():
+        if part.op in CALCULUS:
+            x, body = part.args[:2]
+            for y, value in solved:
+                if y is not x and y.name in body.variables and x.name in value.variables:
+                    raise ReadError(
+                        f"{y.name} is one number, which does not change with {x.name} in {part.op}(...): "
+                        f"write its formula there, or give the running {x.name} another name"
                     )
 
 

@@ -102,6 +102,52 @@ def test_the_condition_of_exists_guards_its_body():
     assert conditions(F("Exists(log(x) > a, x, x > 0)")) == (F("ForAll(x > 0, x, x > 0)"),)
 
 
+GUARDED = "ForAll(log(Z[i]) <= Z[i], (i, 1, 2), Z[i] > 0)"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("integer(n/2)", ["MaxOver(i, (i, n/2, n)) >= 0"], "refuted"),
+        ("MaxOver(i, (i, 1/2, 3)) == 2", [], "refuted"),
+        ("MaxOver(i, (i, 1/3, 2/3)) == 0", [], "undefined"),
+        ("Z[1] > 0", ["random(Z[i])", GUARDED], "refuted"),
+        (GUARDED, ["random(Z[i])"], "proved"),
+        ("c > 0", ["ForAll(log(c) < y, y, 0 < c < y)"], "refuted"),
+        ("ForAll(ForAll(log(x) < y, y, 0 < x < y), x)", [], "proved"),
+    ],
+)
+def test_being_defined_asks_no_more_of_a_range_or_a_guard_than_it_must(claim, given, verdict):
+    assert prove(claim, given=given).verdict == verdict
+
+
+def test_a_bound_variable_that_ends_a_range_leaves_its_free_namesake_real():
+    assert statement_of("x**2 >= x + 0*Sum(Sum(1, (j, 1, x)), (x, 1, n))").integers == ("n",)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("n[1]**2 >= n[1]", ["sequence(n[i])"]),
+        ("n**2 >= n", ["random(n)"]),
+        ("ForAll(n**2 >= n, n)", []),
+        ("Exists(2*n == 1, n)", []),
+    ],
+)
+def test_a_name_among_the_integers_is_not_silently_real(claim, given):
+    with pytest.raises(BernsteinError, match="integer"):
+        statement_of(claim, given, ["n"])
+
+
+def test_a_quantifier_may_say_itself_that_its_variable_is_whole():
+    assert statement_of("ForAll(n**2 >= n, n, integer(n))", [], ["n"]).claim.op == "ForAll"
+
+
+def test_subgaussian_holds_a_term_fixed_as_its_expansion_does():
+    short, long = "subgaussian(fixed(X)*Y, v)", "ForAll(E[exp(lam*(fixed(X)*Y))] <= exp(lam**2*v/2), lam)"
+    assert statement_of(short, "random(X, Y)") == statement_of(long, "random(X, Y)")
+
+
 real, dummy = sympy.Symbol("x", real=True), sympy.Dummy("x")
 TWO_READINGS = [
     ("Sum(x_i, (i, 1, n))**2 == n*Sum(x_i**2, (i, 1, n))", []),
@@ -122,6 +168,13 @@ TWO_READINGS = [
     ("x**2 > y", [r"x^2 > 1 \quad y > 0"]),
     ("x > 1", ["x in (oo - 1, 2)"]),
     ("θ == ϑ", []),
+    ("Derivative(y, x) == 0", ["y == x**2"]),
+    ("Integral(y, (x, 0, 1)) == y", ["y == x**2"]),
+    ("Limit(y, x, oo) > 0", ["y == 1/x", "x > 0"]),
+    ("Tuple(a, b) <= Tuple(c, d) or Tuple(a, b) >= Tuple(c, d)", []),
+    ("Abs(Vector(X[i], (i, 1, n))) >= 0", ["random(X[i])"]),
+    ("E[Tuple(X, Y) | G] == 0", ["random(X, Y, G)"]),
+    ("integrable(X)", ["random(X, Y)", "bounded(Tuple(X, Y))"]),
     (sympy.Eq(dummy, real), []),
     (real > 0, [dummy > 0]),
     (sympy.Eq(sympy.Integral(dummy * real, (dummy, 0, 1)), sympy.Rational(1, 3)), []),
@@ -141,6 +194,9 @@ def test_what_a_reader_would_understand_otherwise_is_refused(claim, given):
         ("Sum(x_min*i + c_1, (i, 1, n)) >= 0", []),
         (r"\sum_{i=1}^n x_i + c \ge 0", ["sequence(x[i])"]),
         (r"\prod_{i=1}^n \prod_{j=1}^n ij > 0", []),
+        ("Derivative(lam*s - lam**2, lam) >= 0", ["lam == s/2"]),
+        ("Derivative(u*s - u**2, u, at=lam) >= 0", ["s == 2*lam"]),
+        ("E[E[f[Tuple(X, Y)] | X, Y]] >= 0", ["random(X, Y, G)", "sequence(f[x])", "G == Tuple(X, Y)"]),
         (r"ab > 0, \quad a > 0, b > 0", []),
         (r"ab > 0, \quad 0 < a, 0 < b", []),
     ],

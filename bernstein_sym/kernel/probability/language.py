@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..errors import require
+from ..functions import rational
 from ..terms import (
     BINDERS,
     OUTCOME,
@@ -165,7 +166,11 @@ def is_borel(term: Term, names: frozenset[str] = frozenset()) -> bool:
 
 
 def domain(term: Term, conditions: Callable[[Term], Sequence[Term]]) -> Iterable[Term]:
-    """Where a binder of this package is defined. A part in which the bound variable is not free must be defined too."""
+    """Where a binder of this package is defined.
+
+    A part in which the bound variable is not free must be defined even if the range is empty. What a quantifier's
+    guard covers need be defined only where the guard holds.
+    """
     require(term.op in BINDERS, "expected a binder")
     x, body, *outside = term.args
 
@@ -182,8 +187,16 @@ def domain(term: Term, conditions: Callable[[Term], Sequence[Term]]) -> Iterable
         return [*needed, *throughout(body, measure.surely), *([measure.integrable(body)] * (term.op == "Expect"))]
     if term.op == "ForAll" and (parts := as_implication(body)):
         guard, claim = parts
-        guarded = throughout(claim, lambda formula: quantified(implies(guard, formula)))
+        guarded = [quantified(implies(guard, formula)) for formula in conditions(claim)]
         return [*needed, *throughout(guard, quantified), *guarded]
     if term.op == "MaxOver":
-        needed += [apply("integer", outside[0]), relation(outside[0], "<=", outside[1])]
+        needed += _nonempty(*outside)
     return [*needed, *throughout(body, quantified)]
+
+
+def _nonempty(low: Term, high: Term) -> tuple[Term, ...]:
+    """That a whole number lies from low to high, in a form that is easy to show when low is one."""
+    starts, value = apply("integer", low), rational(low)
+    if value is None or value.q != 1:
+        starts = apply("or", starts, relation(apply("ceiling", low), "<=", high))
+    return starts, relation(low, "<=", high)

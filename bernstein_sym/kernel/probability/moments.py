@@ -73,7 +73,11 @@ def weight_of(m: Measure, term: Term, known: dict[Term, fmpq]) -> fmpq | None:
 
 @rule
 def moment(goal: Term, x: Term, facts: Sequence[Fact]) -> Sequent:
-    """A term of weight at most 1 is integrable, and one of weight 0 is bounded. The variable x is not in use."""
+    """If each  Gi |- integrable(ti)  or  Gi |- bounded(ti),  and these give t a weight of at most 1, then
+    G1, ..., Gn |- integrable(t);  and if they give it weight 0,  G1, ..., Gn |- bounded(t).
+
+    All are about one measure, and t is Borel. The variable x is free in none of these claims.
+    """
     require(goal.op in WEIGHTS, "moment: the goal is not that a term is integrable or bounded")
     m = Measure(goal, x)
     require(m.is_constant(goal) and is_borel(goal), "moment: the outcome is in use, or the term may not be measurable")
