@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from unicodedata import decomposition
+
 _LOWER = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi"
     " omega"
@@ -17,6 +19,13 @@ LETTER_NAMES = {letter: name for name, letter in GREEK.items()} | {
 }
 SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 PLAIN_DIGITS = str.maketrans(SUPERSCRIPTS + SUBSCRIPTS + "⁻", "0123456789" * 2 + "-")
+# What a formula copied from a PDF has for its variables. Bold and script letters may be other variables.
+_UPRIGHT = {
+    code: chr(int(decomposition(chr(code)).split()[1], 16))
+    for code in (ord("ℎ"), *range(ord("𝐴"), ord("𝑧") + 1), *range(ord("𝛢"), ord("𝜛") + 1))
+    if decomposition(chr(code))
+}
+ITALICS = {code: letter for code, letter in _UPRIGHT.items() if letter.isascii() or letter in LETTER_NAMES}
 
 
 def plain_name(typed: str) -> str:

@@ -31,7 +31,8 @@ from ..kernel.terms import (
 from .definitions import BUILT_IN, Definition, Definitions
 from .errors import ReadError
 from .limits import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, is_huge, numeral
-from .names import LETTER_NAMES, PLAIN_DIGITS, SUBSCRIPTS, SUPERSCRIPTS, plain_name
+from .names import ITALICS, LATEX_FUNCTIONS, LETTER_NAMES, PLAIN_DIGITS, SUBSCRIPTS, SUPERSCRIPTS, plain_name
+from .remedies import FOR_FUNCTION, FOR_SIGN
 
 # The operator for each name that is called with a plain list of arguments.
 FUNCTIONS = {
@@ -46,11 +47,12 @@ TAKE_FORMULAS = {"Ind", "always"}
 # Names that read their own arguments, from the opening bracket on.
 FORMS: dict[str, Callable[[Parser], Term]] = {}
 
-_LETTERS = "".join(LETTER_NAMES)
+_LETTERS, _ITALICS = "".join(LETTER_NAMES), "".join(map(chr, ITALICS))
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |(?P<name>(?:[A-Za-z_]|[{_LETTERS}][0-9]*_)(?:[A-Za-z0-9_]|(?<=_)[{_LETTERS}])*[{SUBSCRIPTS}]*
-        |[{_LETTERS}](?:[0-9]+|[{SUBSCRIPTS}]*))
+        |[{_LETTERS}](?:[0-9]+|[{SUBSCRIPTS}]*)
+        |[{_ITALICS}](?:_[A-Za-z0-9{_ITALICS}]*|[{SUBSCRIPTS}]*))
     |(?P<raised>⁻?[{SUPERSCRIPTS}]+)
     |(?P<quoted>"[^"]*"|'[^']*')
     |\*\*|[<>=!]=|=[<>]|<>|&&|[^\s\u200b\u2060\ufeff]""",
@@ -63,15 +65,11 @@ KEYWORDS = {"and", "or", "not", "in", "oo"}
 _ENGLISH = {"for", "if", "when", "where", "given", "all", "is", "with", "then", "implies", "mod"}
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", "lbar": "rbar", "⌊": "⌋", "⌈": "⌉"}
 _BRACKET_FUNCTIONS = {"|": "Abs", "lbar": "Abs", "⌊": "floor", "⌈": "ceiling"}
-_REMEDIES = {
-    "=<": "write <=",
-    "=>": "write >=, or put what is assumed in the givens",
-    "%": "write a percentage as a fraction",
-    "≈": "state the error: Abs(a - b) <= 0.01",
-    "&": "write `and`",
-    "{": "use round brackets",
-    ",": "a decimal takes a point, and a list or a pair is not a number",
-}
+_FRACTIONS = {"½": "12", "⅓": "13", "⅔": "23", "¼": "14", "¾": "34", "⅙": "16", "⅛": "18"}
+_RESPELT = {f"{prefix}{name}": f"a{name}" for prefix in ("arc", "ar") for name in ("sinh", "cosh", "tanh")}
+_RESPELT |= {"log_2": "log2", "log_10": "log10"}
+# Print sets these without brackets, as in `ln x` and `sin²x`.
+_OPERATORS = {*LATEX_FUNCTIONS, "log2", "log10"} - {"exp", "min", "max"}
 
 
 class Token(NamedTuple):
@@ -91,7 +89,7 @@ class Parser:
             raise ReadError(f"a formula may have {MAX_LENGTH} characters, and this one has {len(text)}")
         tokens = []
         for match in _TOKEN.finditer(text):
-            typed = match.group()
+            typed = match[0] if match[0].isascii() else match[0].translate(ITALICS)
             kind = typed if typed in KEYWORDS else match.lastgroup or _SAME_AS.get(typed, typed)
             tokens.append(Token(kind, typed, match.start()))
         self.begin(text, definitions, tokens, len(text))
@@ -127,7 +125,7 @@ class Parser:
 
     def unexpected(self, wanted: str) -> ReadError:
         found = "the end" if self.kind == "end" else repr(self.tokens[self.index].typed[:30])
-        remedy = _REMEDIES.get(self.kind)
+        remedy = FOR_SIGN.get(self.kind)
         return self.error(f"expected {wanted}, but found {found}" + (f": {remedy}" if remedy else ""))
 
     def typed(self, start: int, end: int | None = None) -> str:
@@ -144,6 +142,8 @@ class Parser:
 
     def whole(self, read: Callable[[Parser], Term]) -> Term:
         term = self.guarded(read)
+        if self.kind in (".", ",", ";") and self.tokens[self.index + 1].kind == "end":  # it ended a sentence
+            self.take()
         self.expect("end", "an operator or the end")
         return term
 
@@ -201,6 +201,8 @@ class Parser:
         is_real = TRUE if not member.args else apply("==", member, member)  # which keeps its domain
         if self.tokens[self.index].typed in ("Z", "ℤ", "R", "ℝ"):
             return apply("integer", member) if self.take() in "Zℤ" else is_real
+        if self.tokens[self.index].typed in ("N", "ℕ"):
+            raise self.error("the natural numbers may start at 0 or at 1: write, for instance, `n in Z, n >= 1`")
         if self.kind not in ("(", "["):
             raise self.unexpected("an interval such as (0, 1], Z or R")
         lower = "<" if self.take() == "(" else "<="
@@ -348,6 +350,8 @@ class Parser:
         if kind in BRACKETS:
             term = self.bracketed()
             return apply(_BRACKET_FUNCTIONS[kind], self._as_value(term, start)) if kind in _BRACKET_FUNCTIONS else term
+        if kind in _FRACTIONS:
+            return Term("div", tuple(map(numeral, _FRACTIONS[self.take()])))
         if self.accept("√"):
             bracketed = self.kind == "("
             term = self._as_value(self._atom(), start)
@@ -363,11 +367,15 @@ class Parser:
             if self.kind == "(" and self.tokens[self.index + 1].kind == ")":
                 self.take(), self.take()
             return definition()
+        if definition is None:
+            known = _RESPELT.get(name, name)
+            if known in _OPERATORS and self.kind in ("name", "number", "**", "raised"):
+                return self._set_as_in_print(known, start)
         if self.kind == "(" or (self.kind == "[" and (definition or name in FORMS or name in FUNCTIONS)):
             if self.tokens[start].typed == "γ":
                 raise self.error("write γ*(...) for a product, or Gamma(...) for the function", start)
             if name != "pi":
-                return self.called(name, definition or BUILT_IN.get(name.replace("log_", "log")), start)
+                return self.called(name, definition or BUILT_IN.get(_RESPELT.get(name, name)), start)
         if self.kind == "[":
             if "[" not in FORMS:
                 raise self.error(f"write {name}*[...] for a product, or {name}_i for an index")
@@ -385,6 +393,25 @@ class Parser:
             other = self.tokens[self.index].typed
             raise self._two_readings(f"Δ*{other}", f"Δ_{other}", start)
         return variable(name)
+
+    def _set_as_in_print(self, name: str, start: int) -> Term:
+        """`ln x`, `log log n` and `sin^2(x)`, where the argument plainly ends."""
+        power = ""
+        if self.kind == "raised" or self.accept("**"):
+            power = self.take().translate(PLAIN_DIGITS)
+            if not re.fullmatch("[2-9]", power):  # sin^-1 is an inverse to some
+                raise self.error(f"{name} is a function: write {name}(...), and then its power", start)
+        if self.kind == "(":
+            term = self.called(name, BUILT_IN.get(name), start)
+        else:
+            self._descend()
+            argument = self._as_value(self._atom(), start)
+            self.nesting -= 1
+            goes_on = self.kind in (*self.STARTS_FACTOR, "*", "/", "**", "raised", "!")
+            if goes_on and not (self.kind == "|" and self.inside_bars):
+                raise self.error(f"it is unclear where the argument ends: write {name}(...)", start)
+            term = BUILT_IN[name](argument) if name in BUILT_IN else apply(FUNCTIONS[name], argument)
+        return term ** numeral(power) if power else term
 
     def called(self, name: str, definition: Definition | None, start: int) -> Term:
         """The arguments that follow a name, and the term that they make."""
@@ -446,8 +473,10 @@ class Parser:
     def _unknown_function(self, name: str) -> str:
         from difflib import get_close_matches
 
+        if name.lower() in FOR_FUNCTION:
+            return f"{name} is not a known function: write {FOR_FUNCTION[name.lower()]}"
         known = {known.lower(): known for known in reversed([*self.definitions, *FUNCTIONS, *BUILT_IN, *FORMS])}
-        nearest = get_close_matches(name.lower()[:40], known, n=1, cutoff=0.55)
+        nearest = get_close_matches("prob" if name == "P" else name.lower()[:40], known, n=1, cutoff=0.55)
         guess = f" Did you mean {known[nearest[0]]}?" if nearest else ""
         return f"{name} is not a known function.{guess} For a product, write {name}*(...)"
 

@@ -10,7 +10,7 @@ from ..kernel.statement import Statement
 from ..kernel.terms import OVER_INDICES, RELATIONS, Term, substitute, subterms, variable
 from .definitions import EULER, NO_DEFINITIONS, Definition, Definitions
 from .errors import ReadError
-from .names import plain_name
+from .names import ITALICS, plain_name
 from .parser import CONSTANTS, FUNCTIONS, Parser, conjuncts
 from .probability import completed, with_declared
 
@@ -132,7 +132,7 @@ def with_euler(term: Term, variables: Collection[str] = ()) -> Term:
 
 def refuse_twin_letters(texts: Iterable[str]) -> None:
     """Two shapes of a Greek letter have one name, so an author who uses both must be asked."""
-    typed = "".join(texts)
+    typed = "".join(texts).translate(ITALICS)
     for one, other in ("εϵ", "φϕ", "θϑ"):
         if one in typed and other in typed:
             raise ReadError(f"{one} and {other} may be one variable or two: use one shape, or another letter")

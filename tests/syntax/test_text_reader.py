@@ -93,7 +93,18 @@ def test_several_givens_in_one_string(given):
         ("a < b", "0 < a, b < 1", "both a and b"),
         ("sqr(x) > 0", "x > 0", "Did you mean sqrt?"),
         ("p(1 - p) < 1", "p > 0", "p*(...)"),
-        ("log x < x", "x > 0", "write log(...)"),
+        ("log x/2 < x", "x > 0", "write log(...)"),
+        ("log 2x < x", "x > 0", "write log(...)"),
+        ("ln x^2 < x", "x > 0", "write ln(...)"),
+        ("sin^-1(x) < x", "x > 0", "write sin(...)"),
+        ("sqrt x + 1 > 0", "x > 0", "write sqrt(...)"),
+        ("𝑥2 >= 0", "x > 0", "an operator"),
+        ("𝜀 < 𝜖", "x > 0", "one variable or two"),
+        ("2½ > x", "x > 0", "found '½'"),
+        ("n >= 0", "n ∈ ℕ", "at 0 or at 1"),
+        ("log(x) < x, x > 0", "x > 0", "in the givens"),
+        ("arcsin(x) >= x", "x > 0", "2*atan"),
+        ("np.exp(x) > 0", "x > 0", "without its module"),
         ("log(x) < x for x > 0", "x > 0", "in the givens"),
         ("x + 1", "x > 0", "expected a relation"),
         ("(x < 1) + 1 > 0", "x > 0", "Ind"),
@@ -161,3 +172,19 @@ def test_text_and_latex_load_no_sympy():
     code = "import sys; from bernstein_sym.syntax.reading import *; statement_of(r'\\pi > x', 'x < 3')"
     code += "; print('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+
+
+@pytest.mark.parametrize(
+    ("pasted", "plain"),
+    [
+        ("x ln x ≥ x − 1.", "x*log(x) >= x - 1."),
+        ("log log n + 1 < log₂ n,", "log(log(n)) + 1 < log2(n)"),
+        ("|log x| < 1/log 2;", "Abs(log(x)) < 1/log(2)"),
+        ("sin²x + cos^2(x) = y.", "sin(x)**2 + cos(x)**2 == y"),
+        ("𝑎𝑏 ≤ ½(𝑎² + 𝑏²)", "a*b <= (1/2)*(a**2 + b**2)"),
+        ("exp(𝜆ℎ) > 𝑥_𝑖 + 𝜆₁", "exp(lambda*h) > x_i + lambda_1"),
+        ("arctanh(x) > arsinh(x)", "atanh(x) > asinh(x)"),
+    ],
+)
+def test_a_formula_as_print_sets_it(pasted, plain):
+    assert read_formula(pasted) is read_formula(plain)
