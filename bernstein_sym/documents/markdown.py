@@ -17,7 +17,7 @@ from ..syntax.errors import ReadError
 from ..syntax.latex_symbols import DISPLAYS
 from ..syntax.latex_tokens import Raw, raw_tokens
 from .macros import END, GROWTH, Expander
-from .sources import ANNOTATION, PROSE, Annotation, Formula, Found, Problem, Sources
+from .sources import PROSE, Formula, Found, Problem, Sources, annotation_in
 
 _MAX_DIRECTIVES = 20  # inside one another
 _PROSE_DIRECTIVE = re.compile(
@@ -29,6 +29,7 @@ _PROSE_DIRECTIVE = re.compile(
 _SAME_PARAGRAPH = r"\n(?![ \t>]*\n)"
 _START = re.compile(
     rf"""(?P<comment><!--)
+    |(?<![^\n])%+(?P<remark>[ \t]*[Bb]er[^\n]*)
     |(?P<hidden><(?:pre|code|script|style)\b[^<>]*>|\{{%-?\s*(?:highlight|comment)\b)
     |(?P<colons>:::+)[ \t]*\{{math\}}[^\n]*
     |(?P<role>\{{math\}}|\$)?(?P<ticks>`+)
@@ -44,7 +45,8 @@ _INLINE = re.compile(
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 _LINE_END = re.compile(r"[ .,]*(?:\n|\Z|\{#|<!--)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
-_COMMENT = re.compile(rf"<!--+\s*(?:{ANNOTATION}(.*?)|.*?)-*-->", re.DOTALL | re.IGNORECASE)
+_COMMENT = re.compile(r"<!--+(.*?)-*-->", re.DOTALL)
+_TEX_ANNOTATION = re.compile(r"%[ \t]*bernstein[^\n]*")
 _OPENER = re.compile(r"(?:\$?`|\$\$?|\\+[\[(])\Z")
 _CLOSER = re.compile(r"\A(?:[`$]+|\\+[\])])")
 _OPTION = re.compile(r"\s*(?::[\w-]+:.*|(?:label|name|nowrap): .*|---\s*)")
@@ -112,6 +114,9 @@ class MarkdownScanner:
         if match["comment"] and (end := self._find("-->", after)) >= 0:
             found += self._annotations(start, end + 3)
             return end + 3
+        if match["remark"]:  # MyST's comment
+            found += annotation_in(match["remark"], self.offset + start)
+            return after
         if opener := match["hidden"]:
             word = re.findall("[a-z]+", opener)[0]
             end = self._find(f"</{word}>" if opener[0] == "<" else f"end{word}", after)
@@ -176,11 +181,7 @@ class MarkdownScanner:
 
     def _annotations(self, start: int, end: int) -> list[Found]:
         matches = _COMMENT.finditer(self.text, start, end)
-        return [
-            Annotation(match[1], self.offset + match.start(), match[0].lstrip("<!- \t\n")[0].islower())
-            for match in matches
-            if match[1] is not None
-        ]
+        return [found for match in matches for found in annotation_in(match[1], self.offset + match.start())]
 
     def _formula(
         self, start: int, end: int, *, is_inline: bool, is_escaped: bool = False, has_options: bool = False
@@ -211,6 +212,10 @@ class MarkdownScanner:
             at += len(whole) + 1
         found: list[Found] = []
         expanded = self._expanded(tokens, found)
+        if stray := _TEX_ANNOTATION.search(body):
+            found.append(
+                Problem("write `<!-- bernstein: ... -->` before the formula", self.offset + start + stray.start())
+            )
         refusal = self.expander.refusal_in(expanded)
         if "%" in body and any(text == "%" for text, _ in expanded):
             refusal = r"a bare `%` may be a comment or a percentage: write `\%`"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,10 @@ from ..syntax.latex_tokens import Raw
 
 MAX_CHARACTERS = 50_000_000  # in all the files of a document; a 300-page book has about one million
 MAX_FILES = 5_000  # counting each time that a file is read
-ANNOTATION = r"bernstein(?:[-_]sym)?[ \t]*:"
+_ANNOTATION = re.compile(r"\s*(bernstein)(?:[-_]sym)?[ \t]*:(.*)", re.DOTALL | re.IGNORECASE)
+_NEAR_MISS = re.compile(
+    r"\s*([\w-]{6,16})[\s:;,]+(?:prove\s+given\b|(?:prove|skip)\s*\Z|(?:let|define)\s[^=]{1,80}=|log base\b)"
+)
 
 PROSE = 100  # characters that are kept on each side of a formula
 
@@ -49,6 +53,15 @@ class Formula:
 
 
 Found = Formula | Annotation | Problem
+
+
+def annotation_in(comment: str, at: int) -> list[Found]:
+    """What the text of a comment asks for. A slip in its first word must not leave a formula unchecked."""
+    if match := _ANNOTATION.match(comment):
+        return [Annotation(match[2], at, match[1][0].islower())]
+    if (match := _NEAR_MISS.match(comment)) and get_close_matches(match[1].lower(), ["bernstein"], cutoff=0.75):
+        return [Problem("this looks like an annotation: start it with `bernstein:`", at)]
+    return []
 
 
 class Sources:

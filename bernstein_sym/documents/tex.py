@@ -15,9 +15,9 @@ from ..syntax.errors import ReadError
 from ..syntax.latex_symbols import DISPLAYS
 from ..syntax.latex_tokens import RAW, Raw, joined, raw_tokens, spelling
 from .macros import END, GROWTH, Expander
-from .sources import ANNOTATION, PROSE, Annotation, Formula, Found, Problem, Sources
+from .sources import PROSE, Formula, Found, Problem, Sources, annotation_in
 
-_COMMENT = re.compile(rf"%+(?:[ \t]*{ANNOTATION}([^\n]*)|[^\n]*)(?:\n[ \t]*+(?!\n))?", re.IGNORECASE)
+_COMMENT = re.compile(r"%+([^\n]*)(?:\n[ \t]*+(?!\n))?")
 _PROSE = re.compile(r"[^\\$%{}]*")
 _INTERNAL_NAME = re.compile(r"(\\[A-Za-z@]+)[ \t]*")
 _VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "alltt", "filecontents", "Sinput", "Soutput"}
@@ -80,9 +80,7 @@ class TexScanner(Expander):
     def _comment(self, file: _File) -> None:
         match = _COMMENT.match(file.text, file.position)
         if match is not None:
-            if match[1] is not None:
-                text, is_sure = match[1].partition(" %")[0], match[0].lstrip("% \t")[0].islower()
-                self.found.append(Annotation(text, file.offset + file.position, is_sure))
+            self.found += annotation_in(match[1].partition(" %")[0], file.offset + file.position)
             file.position = match.end()
 
     def _open(self, path: Path) -> None:

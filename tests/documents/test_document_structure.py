@@ -186,3 +186,18 @@ def test_input_reads_nothing_outside_the_project(tmp_path, name):
 def test_an_input_that_cannot_be_followed_is_an_error(read, text, cause):
     [error] = read(text).errors
     assert cause in error.message
+
+
+@pytest.mark.parametrize("comment", ["bernstein prove", "berstein: prove given x > 0", "Bernstien: let x = 1"])
+def test_a_misspelt_annotation_is_an_error(verdicts, comment):
+    assert verdicts(f"% {comment}\n$x \\le 0$") == verdicts(f"<!-- {comment} -->\n$x \\le 0$", "notes.md") == "E"
+
+
+@pytest.mark.parametrize("comment", ["Bernstein proves this", "Bennett: let x = 1", "% bernstein log factor"])
+def test_a_remark_is_no_annotation(verdicts, comment):
+    assert verdicts(f"% {comment}\n$x \\le 0$") == ""
+
+
+def test_a_percent_annotation_in_markdown_is_not_lost(verdicts):
+    assert verdicts("% bernstein: prove\n$$x \\le 0$$", "notes.md") == "r"
+    assert verdicts("$$\n% bernstein: prove\nx \\le 0\n$$", "notes.md") == "E"
