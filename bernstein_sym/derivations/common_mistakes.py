@@ -8,8 +8,8 @@ from bernstein_sym.derivations.penalty import pen  # noqa: F401
 from bernstein_sym.derivations.self_bounding import rate  # noqa: F401
 from bernstein_sym.probability import index, let, model, random, sequence
 
-random("D[i], G[i], L[f, i], O, X[i], fhat")
-sequence("loss[f, o]")
+random("D[i], G[i], L[f, i], O, X[i], f_hat")
+sequence("ell[f, o]")
 index("i", 1, "n")
 index("f", 1, "M")
 let("PD = Sum(E[D[i]], i)/n")
@@ -61,33 +61,33 @@ multiplicity_ignored = lemma(
     why="Each candidate keeps its own promise, but among a hundred some one fails too often.",
 )
 
-let("Z[f] = loss[f, O] - loss[fs, O]")
+let("Z[f] = ell[f, O] - ell[f_star, O]")
 let("r[f] = E[Z[f]]")
-let("Ln[f] = Sum(loss[f, X[i]], i)/n")
+let("Ln[f] = Sum(ell[f, X[i]], i)/n")
 
 OBSERVED = ["n >= 1, 0 < delta < 1, B > 0", "independent(X[i], i)", "identical(X[i], O)"]
-MINIMISER = ["integer(fhat), 1 <= fhat <= M", "Ln[fhat] <= Ln[f]"]
-BEST = ["integer(fs), 1 <= fs <= M", "r[f] >= 0"]
-UNIT_LOSS = "0 <= loss[f, O] <= 1"
+MINIMISER = ["integer(f_hat), 1 <= f_hat <= M", "Ln[f_hat] <= Ln[f]"]
+BEST = ["integer(f_star), 1 <= f_star <= M", "r[f] >= 0"]
+UNIT_LOSS = "0 <= ell[f, O] <= 1"
 # The best candidate's loss is a coin that shows 1 a little less than half the time. The other's is always 1/2.
 CLOSE_RACE = [
-    "M = 2; fs = 1; delta = 1/20",
+    "M = 2; f_star = 1; delta = 1/20",
     "O = draw(0: 51/100, 1: 49/100)",
     "X[i] = draw(0: 51/100, 1: 49/100)",
-    "loss[f, o] = Ind(f == 1)*o + Ind(f == 2)/2",
-    "fhat = 1 + Ind(Sum(X[i], (i, 1, n)) > n/2)",
+    "ell[f, o] = Ind(f == 1)*o + Ind(f == 2)/2",
+    "f_hat = 1 + Ind(Sum(X[i], (i, 1, n)) > n/2)",
 ]
 
 small_variance_is_not_fast = lemma(
-    "Prob(r[fhat] > rate(B, 1, log(M/delta), n)) <= delta",
+    "Prob(r[f_hat] > rate(B, 1, log(M/delta), n)) <= delta",
     given=[*OBSERVED, *MINIMISER, *BEST, UNIT_LOSS, "Var(Z[f]) <= B"],
     by=model("n = 2001; B = 1/4", *CLOSE_RACE),
     expect="refuted",
     why="A bound on the variance is the condition with `beta = 0`. The rate `1/n` needs it to fall with the risk.",
 )
 variance_of_loss = lemma(
-    "Prob(r[fhat] > rate(B, 1, log(M/delta), n)) <= delta",
-    given=[*OBSERVED, *MINIMISER, *BEST, UNIT_LOSS, "f == fs or Var(loss[f, O]) <= B*r[f]"],
+    "Prob(r[f_hat] > rate(B, 1, log(M/delta), n)) <= delta",
+    given=[*OBSERVED, *MINIMISER, *BEST, UNIT_LOSS, "f == f_star or Var(ell[f, O]) <= B*r[f]"],
     by=model("n = 1001; B = 1/1000", *CLOSE_RACE),
     expect="refuted",
     why="A constant loss has no variance, but its excess over the best loss has as much as that one.",

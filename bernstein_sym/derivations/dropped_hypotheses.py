@@ -15,8 +15,8 @@ from bernstein_sym.derivations.penalty import pen  # noqa: F401
 from bernstein_sym.derivations.self_bounding import rate  # noqa: F401
 from bernstein_sym.probability import index, let, model, random, sequence
 
-random("D[i], O, X[i], fhat")
-sequence("loss[f, o]")
+random("D[i], O, X[i], f_hat")
+sequence("ell[f, o]")
 index("i, j", 1, "n")
 index("f", 1, "M")
 let("PD = Sum(E[D[i]], i)/n")
@@ -71,39 +71,39 @@ with_conditional_independence_only = lemma(
     why="One input says nothing of the product of all, and the whole design says everything.",
 )
 
-let("Z[f] = loss[f, O] - loss[fs, O]")
+let("Z[f] = ell[f, O] - ell[f_star, O]")
 let("r[f] = E[Z[f]]")
-let("Ln[f] = Sum(loss[f, X[i]], i)/n")
+let("Ln[f] = Sum(ell[f, X[i]], i)/n")
 
-FAST_RATE = "Prob(r[fhat] > rate(B, beta, log(M/delta), n)) <= delta"
+FAST_RATE = "Prob(r[f_hat] > rate(B, beta, log(M/delta), n)) <= delta"
 CONDITION = ["Var(Z[f]) <= B*r[f]**beta", "0 <= beta <= 1"]
 
 without_bounded_loss = lemma(
     FAST_RATE,
     given=[*OBSERVED, *MINIMISER, *BEST, *CONDITION],
     by=model(
-        "n = 1; M = 2; fs = 1; delta = 1/1000; B = 10000; beta = 0",
+        "n = 1; M = 2; f_star = 1; delta = 1/1000; B = 10000; beta = 0",
         "O = draw(0: 1/100, 1001: 99/100)",
         "X[i] = draw(0: 1/100, 1001: 99/100)",
-        "loss[f, o] = Ind(f == 1) + Ind(f == 2)*o",
-        "fhat = 1 + Ind(X[1] == 0)",
+        "ell[f, o] = Ind(f == 1) + Ind(f == 2)*o",
+        "f_hat = 1 + Ind(X[1] == 0)",
     ),
     expect="refuted",
     why="A candidate whose loss is nearly always 1001 looks best one time in a hundred.",
 )
 without_best_in_class = lemma(
     FAST_RATE,
-    given=[*OBSERVED, *MINIMISER, *CONDITION, UNIT_LOSS, "0 <= loss[fs, O] <= 1", "r[f] >= 0"],
+    given=[*OBSERVED, *MINIMISER, *CONDITION, UNIT_LOSS, "0 <= ell[f_star, O] <= 1", "r[f] >= 0"],
     by=model(
-        "n = 100; M = 1; fs = 0; delta = 1/20; B = 1/4; beta = 1",
-        "O = 0; X[i] = 0; fhat = 1",
-        "loss[f, o] = Ind(f == 1)",
+        "n = 100; M = 1; f_star = 0; delta = 1/20; B = 1/4; beta = 1",
+        "O = 0; X[i] = 0; f_hat = 1",
+        "ell[f, o] = Ind(f == 1)",
     ),
     expect="refuted",
     why="No amount of data brings a class nearer to a predictor that it does not hold.",
 )
 without_bayes_rule_in_class = lemma(
-    "Prob(r[fhat] > rate(1/kappa, 1, log(M/delta), n)) <= delta",
+    "Prob(r[f_hat] > rate(1/kappa, 1, log(M/delta), n)) <= delta",
     given=[
         "n >= 1, 0 < delta < 1, kappa > 0",
         "independent(X[i], i)",
@@ -112,14 +112,14 @@ without_bayes_rule_in_class = lemma(
         *BEST,
         "O == 0 or O == 1",
         "Abs(2*E[O | O] - 1) >= kappa",
-        "loss[f, O] == Ind(f - 1 != O)",
+        "ell[f, O] == Ind(f - 1 != O)",
     ],
     by=model(
-        "n = 2001; M = 2; fs = 1; delta = 1/20; kappa = 1",
+        "n = 2001; M = 2; f_star = 1; delta = 1/20; kappa = 1",
         "O = draw(0: 51/100, 1: 49/100)",
         "X[i] = draw(0: 51/100, 1: 49/100)",
-        "loss[f, o] = Ind(f - 1 != o)",
-        "fhat = 1 + Ind(Sum(X[i], (i, 1, n)) > n/2)",
+        "ell[f, o] = Ind(f - 1 != o)",
+        "f_hat = 1 + Ind(Sum(X[i], (i, 1, n)) > n/2)",
     ),
     expect="refuted",
     why="The label is the input, so the margin is as wide as can be. But the class holds only the two constants.",

@@ -72,6 +72,10 @@ def _call(op: Operation, args: Sequence[Value]) -> Value:
     return compute(op, args) if isinstance(op, str) else op(*args)
 
 
+def _at_each(op: Operation, columns: Sequence[tuple[Value, ...]]) -> tuple[Value, ...]:
+    return columns[0] if op is _same else tuple([_call(op, row) for row in zip(*columns, strict=True)])
+
+
 def _constant_part(variable: Random) -> Value:
     constants = [arg for arg in variable.args if type(arg) is not Random and variable.op in FOLDS]
     return _call(variable.op, constants) if constants or variable.op in ("and", "or") else None
@@ -81,8 +85,7 @@ def frontier(values: Iterable[Value], stop: Callable[[Random], object]) -> list[
     """The outermost variables at which `stop` holds, and the tables that lie under none of them."""
     found, seen, stack = [], set(), list(values)
     while stack:
-        value = stack.pop()
-        if type(value) is Random and value not in seen:
+        if type(value := stack.pop()) is Random and value not in seen:
             seen.add(value)
             if stop(value) or value.table:
                 found.append(value)
@@ -127,8 +130,7 @@ class Space:
         name = (op, *[id(arg.table) if type(arg) is Random else key(arg) for arg in args])
         if name not in self._tables:
             self.spend((size := len(self._weights_of(draws))) * len(args))
-            rows = zip(*[arg.table if type(arg) is Random else (arg,) * size for arg in args], strict=True)
-            self._tables[name] = tuple([_call(op, row) for row in rows])
+            self._tables[name] = _at_each(op, [arg.table if type(arg) is Random else (arg,) * size for arg in args])
         table = self._tables[name]
         if table.count(table[0]) == len(table):
             return table[0]
@@ -164,12 +166,10 @@ class Space:
         self.spend(len(self._laws[inputs]) * sum(len(args) for _, args in calls))
         if len(inputs) == len(calls) and all(op is _same for op, _ in calls):
             return self._laws[inputs]
-
-        def image(values: tuple[Value, ...]) -> Value:
-            at = dict(zip(inputs, values, strict=True))
-            return tuple([_call(op, [at[arg] if type(arg) is Random else arg for arg in args]) for op, args in calls])
-
-        rows = [(image(values), weight) for values, weight in self._laws[inputs]]
+        values, weights = zip(*self._laws[inputs], strict=True)
+        at = dict(zip(inputs, zip(*values, strict=True), strict=True))
+        columns = [(op, [at[x] if type(x) is Random else (x,) * len(values) for x in args]) for op, args in calls]
+        rows = list(zip(zip(*[_at_each(op, each) for op, each in columns], strict=True), weights, strict=True))
         kept = {args[0] for op, args in calls if op is _same and type(args[0]) is Random}
         return rows if len(kept) == len(inputs) else merged(rows)
 
