@@ -312,6 +312,10 @@ class Parser:
             left, top, end = self.typed(start, at), self.typed(at + 1), self.index
             self._power()
             raise self._two_readings(f"{left}^({top}*{self.typed(end)})", f"({left}^{top})*{self.typed(end)}", end)
+        if self.kind == "/" and self.tokens[at].typed == "^" and self.typed(at + 1) in ("1", "-1", "−1"):
+            left, top, end = self.typed(start, at), self.typed(at + 1), self.index
+            if (bottom := self.tokens[end + 1].typed).isdigit():  # whoever types n^-1/2 means a root
+                raise self._two_readings(f"{left}^({top}/{bottom})", f"({left}^{top})/{bottom}", end)
         return self._raised(base, exponent, start)
 
     def _raised(self, base: Term, exponent: Term, start: int) -> Term:

@@ -94,6 +94,8 @@ def test_several_givens_in_one_string(given):
         ("sqr(x) > 0", "x > 0", "Did you mean sqrt?"),
         ("p(1 - p) < 1", "p > 0", "p*(...)"),
         ("log x/2 < x", "x > 0", "write log(...)"),
+        ("x^1/2 >= x/2", "x > 0", "x^(1/2) or (x^1)/2"),
+        ("n^-1/2 < 1", "n > 1", "n^(-1/2)"),
         ("log 2x < x", "x > 0", "write log(...)"),
         ("ln x^2 < x", "x > 0", "write ln(...)"),
         ("sin^-1(x) < x", "x > 0", "write sin(...)"),
