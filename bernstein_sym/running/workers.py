@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import math
 import os
 import pickle
 import selectors
@@ -94,6 +95,7 @@ class Worker:
 
     def submit(self, function: Callable[..., Any], *arguments: Any, timeout: float) -> None:
         """Start a call. Its time counts from when the worker is up."""
+        self.deadline = math.inf  # busy before anything is sent, or an interrupt would leave its reply to the next call
         try:
             if not self.ready:
                 self.channel.settimeout(MAX_START_SECONDS)
