@@ -8,6 +8,7 @@ from bernstein_sym import BernsteinError, InvalidCertificate, assume, cases, cha
 from bernstein_sym.authoring.checking import check_step
 from bernstein_sym.derivations.bernstein_inequality import bernstein
 from bernstein_sym.derivations.hoeffding_inequality import hoeffding_tail
+from bernstein_sym.derivations.martingales import sum_is_adapted
 from bernstein_sym.derivations.moment_inequalities import chebyshev
 from bernstein_sym.probability import (
     apply,
@@ -85,6 +86,8 @@ def no_models(monkeypatch):
         ("Prob(Abs(Y) > 1) <= 2*p", "Prob(Y > 1) == p, Prob(Y < -1) == p"),
         ("Prob(X[J] > w[J]) <= d", "integer(J), 1 <= J <= n, Prob(Exists(X[i] > w[i], i)) <= d"),
         ("Prob(Abs(Y - m) >= r) <= v/r**2", "E[Y] == m, Var(Y) <= v, r > 0"),
+        ("Var(Y + G) <= v", "Y == Z**2, bounded(Z), bounded(G), Var(Z**2 + G) <= v"),
+        ("E[Y*G] == E[Z*G]", "Y == Z, Z == Y, bounded(Y), bounded(G)"),
         ("Var(Y) <= (b - a)**2/4", "a <= Y <= b"),
         ("Prob(Y > 0) <= d", "Prob(Y > 0 | G) <= d"),
         ("E[Sum(X[i], i)] == 0", "n >= 1, E[X[i] | G] == 0, integrable(X[i])"),
@@ -178,6 +181,7 @@ def test_the_range_of_a_variable_bounds_its_deviation_and_variance_in_a_hypothes
     ("claim", "given", "by", "reason"),
     [
         ("E[Y] <= 1", "Y <= 1", None, "the claim is defined, which needs: integrable(Y)"),
+        ("Prob(Y > 1) <= 1", "X[i] == 0", apply(sum_is_adapted, X="X[i]"), 'write {"X[i]": ...}'),
         ("Var(Y) <= 1", "bounded(Y)", None, "an argument can be given with `by`"),
         ("Prob(Abs(Y) > 2) <= 1/4", "Var(Y) == 1", apply(chebyshev, X="Y", a=2), "gives Prob(Abs(Y - E[Y]) >= 2) <="),
     ],

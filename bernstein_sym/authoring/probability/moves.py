@@ -153,8 +153,20 @@ class Apply(Finding):
 
         values = {pattern: placed(pattern, term) for pattern, term in self.values}
         source = self.source and substitute(unfold(self.source), setting.renamed)
-        *defined, claim = applied(scope, setting.theorems[self.step], values, source)
+        try:
+            *defined, claim = applied(scope, setting.theorems[self.step], values, source)
+        except Stuck as stuck:
+            raise Stuck(f"{self._slip_of_index()}{stuck}", stuck.formula) from None
         return [*defined, remark(claim, "instance", [self.step.statement.goal])]
+
+    def _slip_of_index(self) -> str:
+        """A term with the author's index in the place of the theorem's is the same for every member of the family."""
+        for pattern, term in self.values:
+            own = [index.name for index in self.indices if index.name in term.variables]
+            if own and pattern.op == "random" and len(pattern.args) == 2 and pattern.args[1].name not in term.variables:
+                key = f"{pattern.name}[{own[0]}]"
+                return f'where {to_text(pattern)} does not vary (for {own[0]} as its index, write {{"{key}": ...}}), '
+        return ""
 
 
 def _measure(scope: Scope, source: Term | None, setting: Setting) -> Term:

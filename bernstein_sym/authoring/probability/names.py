@@ -49,7 +49,7 @@ def index(names: str, low: Any, high: Any) -> Any:
 def let(text: str) -> Abbreviation:
     """Abbreviate a term: `let("S = Sum(X[i], i)")` or `let("r[f] = E[Z[f]]")`. Statements show it written out.
 
-    A random index is held fixed under the abbreviation's expectations, so `r[fhat]` is the mean of the chosen Z.
+    A random index is held fixed under the abbreviation's expectations, so `r[f_hat]` is the mean of the chosen Z.
     """
     parser = Parser(text_of("an abbreviation", text), visible_definitions())
     name, parameters = read_head(parser)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import cast
 
 from ...kernel.facts import Fact
+from ...kernel.logic import congruence
 from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical
-from ...kernel.probability.language import Measure, body_at, is_conditional, source_at
+from ...kernel.probability.language import FAMILIES, Measure, body_at, is_conditional, source_at
 from ...kernel.probability.moments import WEIGHTS, moment, weight_of, weights_from
 from ...kernel.terms import (
     BINDERS,
@@ -154,6 +155,18 @@ def _as_product(scope: Scope, inner: Scope, m: Measure, part: Term) -> Fact | No
     return _carried(scope, inner, m, fact, inner.close(by_algebra(equal(same, part))))
 
 
+def _by_equation(scope: Scope, inner: Scope, m: Measure, part: Term) -> Fact | None:
+    """The best moment of what a random variable is almost surely equal to."""
+    for fact in inner.of_kind("==") if part.op in FAMILIES else ():
+        if part in fact.claim.args:
+            same = fact if fact.claim.args[1] is part else flipped(fact)
+            squared = congruence(same.claim.args[0] ** 2, [same])
+            for op, equation in (("bounded", same), ("integrable", squared), ("integrable", same)):
+                if shown := maybe(scope.prove, m.bind(op, equation.claim.args[0]), LIGHT):
+                    return _carried(scope, inner, m, shown, equation)
+    return None
+
+
 def product_law(scope: Scope, m: Measure, body: Term) -> tuple[Fact, Term] | None:
     """The law of independent factors for a product, or for exp(c + Sum(...)); and that c."""
     pieces = [part for part in atoms(body) if part.op in ("Sum", "Product") and not m.is_constant(part)]
@@ -208,7 +221,8 @@ def _by_shape(scope: Scope, inner: Scope, m: Measure, op: str, body: Term, facts
             scope.memo[key] = None
             scope.memo[key] = maybe(_by_bounds, scope, inner, m, part) if part.op not in ("Sum", "Product") else None
             scope.memo[key] = scope.memo[key] or _by_structure(scope, m, part)
-            scope.memo[key] = scope.memo[key] or maybe(_as_product, scope, inner, m, part)
+            for method in (_as_product, _by_equation):
+                scope.memo[key] = scope.memo[key] or maybe(method, scope, inner, m, part)
         if isinstance(fact := scope.memo[key], Fact):
             facts.append(restated(fact, m.bind(fact.claim.op, canonical(body_at(fact.claim, m.x)))))
 

@@ -12,9 +12,9 @@ from ...kernel.laws import law
 from ...kernel.logic import congruence
 from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical, restate, transport
-from ...kernel.probability.language import Measure, Range, at, body_at, is_conditional, source_at
+from ...kernel.probability.language import FAMILIES, Measure, Range, at, body_at, is_conditional, source_at
 from ...kernel.ratio import Ratio
-from ...kernel.terms import ONE, OUTCOME, ZERO, Term, apply, fresh, number, product, total
+from ...kernel.terms import ONE, OUTCOME, ZERO, Term, apply, fresh, number, product, subterms, total
 from .equations import by_algebra, chained, conjunct, equal, flipped, itself
 from .instances import as_copy, copies, instance_at, same_range, take_instances
 from .reals import atoms
@@ -321,6 +321,17 @@ def _stated_value(scope: Scope, atom: Term) -> Fact | None:
     return None
 
 
+def _by_sure_equation(scope: Scope, atom: Term) -> Fact | None:
+    """Put for a random variable what it is almost surely equal to."""
+    inner, m = scope.inside(atom)
+    body = body_at(atom, m.x)
+    for fact in inner.of_kind("=="):
+        left, right = fact.claim.args
+        if left.op in FAMILIES and left in atoms(body) and not m.is_constant(left) and left not in subterms(right):
+            return _equal_means(scope, inner, congruence(body, [fact]))
+    return None
+
+
 def _range(atom: Term) -> tuple[Range, Term]:
     r = Range(fresh(atom.args[0].name, atom.variables), *atom.args[2:])
     return r, body_at(atom, r.i)
@@ -410,6 +421,7 @@ _STEPS: dict[str, tuple[Callable[[Scope, Term], Fact | None], ...]] = {
         _stated_value,
         _mean_by_independence,
         _mean_given_own_part,
+        _by_sure_equation,
     ),
     "Sum": (by_ends, _added_up, _sum_by_linearity, _picked),
     "Product": (by_ends, _added_up, _product_of_exponentials, _tidied),
