@@ -61,7 +61,7 @@ def settle(
             return Outcome(None, f"the claim is too large: {limit}")
         if theorem is None:
             return Outcome(None, search.reason())
-    if theorem.verdict is not Verdict.PROVED:
+    if theorem.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
         return Outcome(theorem)
     rested_on = set(steps(theorem.facts)) if using else set()
     used = tuple(lemma for lemma in using if conclusion(lemma) in rested_on)
@@ -131,12 +131,12 @@ class _Search:
             left = f"it is not shown that the claim is defined, which needs {_brief(formula or goal)}"
         elif self.argument and obstacle:
             left = f"{obstacle}: {_brief(formula)}" if formula else str(obstacle)
-        elif context and context.session.left:
+        elif context and context.session.left and context.session.left[1].size <= 2 * goal.size + 20:
             place, subgoal = context.session.left
             where = ", ".join(_brief(known) for known in place.formulas if known.variables & subgoal.variables)
             left = f"search was left with {_brief(subgoal)}" + (f" where {where}" if where else "")
         else:
-            left = "no method applies"
+            left = "search reduced the claim to nothing simpler"
         return f"{left}; {suggestion(self.statement)}"
 
 
