@@ -230,7 +230,9 @@ def test_terms_pickle_to_themselves():
     assert pickle.loads(pickle.dumps(term)) is term
 
 
-@pytest.mark.parametrize(("op", "args"), [("exp", ()), ("sign", (x,)), ("exists", (x,)), ("number", ()), ("Integral", (ONE, x, x, x))])
+@pytest.mark.parametrize(
+    ("op", "args"), [("exp", ()), ("sign", (x,)), ("exists", (x,)), ("number", ()), ("Integral", (ONE, x, x, x))]
+)
 def test_malformed_terms(op, args):
     with pytest.raises(InvalidCertificate):
         Term(op, args)
