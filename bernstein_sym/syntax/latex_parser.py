@@ -15,7 +15,7 @@ from .latex_operators import OPERATORS, read_derivative, read_form, read_maximum
 from .latex_symbols import CALLS, CLOSING, GAP, LINKS, OPENING, THIN
 from .names import ACCENTS, GREEK, LATEX_FUNCTIONS
 from .parser import BRACKETS, FORMS, FUNCTIONS, Parser, Token
-from .probability import Abbreviation
+from .probability import Abbreviation, finished
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _BARE_WORDS = re.compile(
@@ -23,6 +23,7 @@ _BARE_WORDS = re.compile(
 )
 _SHORT = {"epsilon": "eps", "lambda": "lam"}
 _LOGS = ("log", "ln")
+_SCOPE_OF_SURELY = "a.s. may be said of the last relation or of the whole: use brackets"
 # Every name that is applied to what follows it.
 APPLIED = {*LATEX_FUNCTIONS, *UNARY_FUNCTIONS, *BUILT_IN, "Gamma", "abs"} - {"gamma"}
 
@@ -437,9 +438,19 @@ class LatexParser(Parser):
         self.tokens[start:end] = tokens
         self.kind = self.tokens[self.index].kind
 
+    def expression(self) -> Term:
+        term = super().expression()
+        if term.op == "or" and self.tokens[self.index - 1].kind == "a.s.":
+            raise self.error(_SCOPE_OF_SURELY, self.index - 1)
+        return term
+
     def _comparison(self) -> Term:
         start, term = self.index, super()._comparison()
-        return Measure().surely(self._as_formula(term, start)) if self.accept("a.s.") else term
+        if not self.accept("a.s."):
+            return term
+        if start and self.tokens[start - 1].kind == "not":
+            raise self.error(_SCOPE_OF_SURELY, self.index - 1)
+        return finished(Measure().surely(self._as_formula(term, start)))
 
     def _member(self, family: Definition) -> Term:
         """The subscript of a declared family is a list of values, and no part of its name."""

@@ -14,7 +14,7 @@ from ..kernel.terms import RELATIONS, Term, subterms
 from .definitions import BUILT_IN, EULER
 from .names import ACCENTS, LATEX_FUNCTIONS, LATEX_LETTERS
 from .parser import is_chain
-from .printer import AND, ATOM, NOT, POWER, PRODUCT, RELATION, SUM, level
+from .printer import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, level
 from .probability import surface
 from .tidy import tidy
 
@@ -86,6 +86,8 @@ class Setter:
     def _level(self, term: Term) -> int:
         if term.op in ("div", "exp", "factorial") or (term.op == "number" and "e" in term.name.lower()):
             return PRODUCT if term.op == "number" or (self.small and term.op == "div") else POWER
+        if term.op == "AlmostSurely" and len(term.args) == 2:  # else "a.s." could be said of all that is before it
+            return OR
         return PRODUCT if term.op in OPEN_ENDED else level(term)
 
     def script(self, term: Term) -> str:

@@ -318,18 +318,18 @@ def _over_outcomes(read_body: Callable[[Parser, Callable[[], Measure]], Term], w
         parser.expect(closing)
         if term.op == "Expect" and OUTCOME.name not in body_at(term, OUTCOME).variables:
             raise parser.error(f"nothing in this {what} is random: declare a random variable with random(X)", start)
-        return _finished(term)
+        return finished(term)
 
     return read
 
 
-def _finished(term: Term) -> Term:
+def finished(term: Term) -> Term:
     """Leave a binder: what was one outcome further out is now the current one."""
     if term.op in OVER_OUTCOMES:
         return _shifted(term.with_args((*term.args[:2], *[_OUTER] * is_conditional(term))), outward=False)
     if term.op == "ForAll":
-        return term.with_args((term.args[0], _finished(term.args[1]), *term.args[2:]))
-    return term.with_args(map(_finished, term.args)) if term.op == "and" else term
+        return term.with_args((term.args[0], finished(term.args[1]), *term.args[2:]))
+    return term.with_args(map(finished, term.args)) if term.op == "and" else term
 
 
 def _values(parser: Parser) -> list[Term]:
@@ -390,7 +390,7 @@ def _subgaussian(parser: Parser) -> Term:
     body, proxy = _pair(parser).args
     parser.expect(")")
     lam = fresh("lam", body.variables | proxy.variables)
-    mean = _finished(Measure().mean(apply("exp", lam * body)))
+    mean = finished(Measure().mean(apply("exp", lam * body)))
     return apply("ForAll", lam, relation(mean, "<=", apply("exp", lam**2 * proxy / 2)))
 
 

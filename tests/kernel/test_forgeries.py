@@ -158,6 +158,8 @@ TWO_READINGS = [
     (r"\lim_{x \to \infty} \frac{1}{x} + \frac{1}{x^2} = 0", []),
     (r"\prod_{i=1}^n i \cdot \prod_{j=1}^n j > 0", []),
     (r"\mathbb{E}(X - 1)^2 = 0", ["random(X)", "E[X] == 1"]),
+    (r"X > 0 \text{ or } X \le 0 \text{ a.s.}", ["random(X)"]),
+    (r"\neg X > 0 \text{ a.s.}", ["random(X)"]),
     (r"\log^{(2)} x \ge 0", ["x > 1"]),
     (r"0.999\ldots < 1", []),
     (r"e^{-x} < 1/2 \text{ as } x \to \infty", []),
@@ -203,6 +205,20 @@ def test_what_a_reader_would_understand_otherwise_is_refused(claim, given):
 )
 def test_their_clear_neighbours_are_read(claim, given):
     assert statement_of(claim, given).claim.op in (">", ">=")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Prob(AlmostSurely(X <= fixed(Y))) <= 1",
+        "AlmostSurely(X > 0) or AlmostSurely(Y > 0)",
+        "not AlmostSurely(X > 0)",
+        "AlmostSurely(X > 0 or Y > 0)",
+    ],
+)
+def test_what_is_almost_sure_is_printed_so_that_it_reads_back(text):
+    statement = statement_of(text, "random(X, Y)")
+    assert statement_of(to_latex(statement.claim), "random(X, Y)") == statement
 
 
 def test_a_limit_is_printed_so_that_its_end_shows():
