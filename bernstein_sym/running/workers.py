@@ -95,6 +95,9 @@ class Worker:
 
     def submit(self, function: Callable[..., Any], *arguments: Any, timeout: float) -> None:
         """Start a call. Its time counts from when the worker is up."""
+        if self.deadline:
+            self.stop()
+            raise WorkerFailed("an interrupt left the worker in the middle of another call")
         self.deadline = math.inf  # busy before anything is sent, or an interrupt would leave its reply to the next call
         try:
             if not self.ready:

@@ -1,5 +1,7 @@
 """Ways in which a wrong verdict could once be had, from a forged proof or from a statement that is misread."""
 
+from types import SimpleNamespace
+
 import pytest
 import sympy
 from semantics import F, T, x
@@ -16,6 +18,7 @@ from bernstein_sym.kernel.logic import instantiate, tautology
 from bernstein_sym.kernel.normal import normal
 from bernstein_sym.kernel.statement import Statement, Verdict, conclude
 from bernstein_sym.kernel.terms import FALSE, ZERO, Term, number, relation, variable
+from bernstein_sym.running import workers
 from bernstein_sym.syntax.latex_printer import to_latex
 from bernstein_sym.syntax.reading import formula_of, statement_of
 
@@ -100,6 +103,24 @@ def test_being_real_means_being_defined(claim, given, verdict):
 
 def test_the_condition_of_exists_guards_its_body():
     assert conditions(F("Exists(log(x) > a, x, x > 0)")) == (F("ForAll(x > 0, x, x > 0)"),)
+
+
+def test_an_interrupt_does_not_leave_one_claims_verdict_to_the_next(monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(workers, "time", SimpleNamespace(monotonic=interrupt))  # read just after the request is sent
+        prove("exp(x) >= 1 + x + x**2/2 + x**3/6")
+    assert prove("1 < 0").verdict == "refuted"
+
+
+def test_a_worker_whose_reply_was_not_read_takes_no_other_call():
+    worker = workers.hire()
+    worker.submit(abs, -1, timeout=5)
+    with pytest.raises(workers.WorkerFailed):
+        worker.submit(abs, -2, timeout=5)
+    assert not worker.usable
 
 
 GUARDED = "ForAll(log(Z[i]) <= Z[i], (i, 1, 2), Z[i] > 0)"
