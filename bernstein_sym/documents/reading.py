@@ -123,6 +123,7 @@ class _Reader:
         annotations = self.annotations
         if annotations.request is None and _SIGNS.isdisjoint([text for text, _ in formula.tokens]):
             return
+        before = len(self.document.steps), len(self.document.errors)
         try:
             if formula.refusal:
                 raise ReadError(formula.refusal)
@@ -156,6 +157,8 @@ class _Reader:
                 self._link(link, formula, links)
             except BernsteinError as error:
                 self._refuse(error, link.sign.at)
+        if annotations.givens is not None and before == (len(self.document.steps), len(self.document.errors)):
+            self._refuse(ReadError("it claims nothing"), formula.at)
         annotations.request = annotations.givens = None
 
     def _only_introduces(self, tokens: list[Token], givens: Statement) -> bool:

@@ -201,3 +201,7 @@ def test_a_remark_is_no_annotation(verdicts, comment):
 def test_a_percent_annotation_in_markdown_is_not_lost(verdicts):
     assert verdicts("% bernstein: prove\n$$x \\le 0$$", "notes.md") == "r"
     assert verdicts("$$\n% bernstein: prove\nx \\le 0\n$$", "notes.md") == "E"
+
+
+def test_a_prove_that_checks_nothing_is_an_error(verdicts):
+    assert verdicts("% bernstein: prove\n\\[ x := 0 \\]") == "E"
