@@ -26,7 +26,7 @@ class Result:
     proof: str | None = None  # as JSON text, which is compact and cannot be changed
     point: Mapping[str, Term] = field(default_factory=dict, hash=False)  # the witness
     reason: str = ""
-    unused_givens: tuple[Term, ...] = ()
+    spare: tuple[Term, ...] = ()  # the givens that the proof does not use
     unused_lemmas: tuple[int, ...] = ()  # places in `using`
     example: Mapping[str, Term] | None = field(default=None, hash=False)  # a point that meets the givens
     assumes: tuple[str, ...] = ()
@@ -42,6 +42,11 @@ class Result:
         from .syntax.models import to_python
 
         return to_python(self.point)
+
+    @property
+    def unused_givens(self) -> list[str]:
+        """The givens that the proof does not use, as text."""
+        return [to_text(given) for given in self.spare]
 
     @cached_property
     def certificate(self) -> dict[str, Any] | None:
@@ -111,4 +116,7 @@ def replayed(statement: Statement, certificate: object) -> Theorem:
 
 def replay(claim: Any, certificate: Any, given: Iterable[Any] = (), integers: Iterable[Any] = ()) -> Verdict:
     """The verdict that a certificate establishes on the claim. Raises InvalidCertificate if it establishes none."""
+    if hasattr(claim, "statement_for") and not (given or integers):  # a step, as `prove` takes it
+        verdict = certificate.get("verdict") if isinstance(certificate, Mapping) else None
+        return replayed(claim.statement_for(verdict), certificate).verdict
     return replayed(statement_of(claim, given, integers), certificate).verdict

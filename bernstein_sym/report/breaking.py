@@ -28,7 +28,7 @@ def without_each_hypothesis(step: Step, result: Result) -> list[Line]:
     if not result or is_probabilistic(statement.claim, *statement.givens):
         return []
     for given in statement.givens:
-        if given in result.unused_givens:
+        if given in result.spare:
             lines.append(line("The proof does not use {}.", given))
         elif theorem := _failure(replace(statement, givens=tuple(g for g in statement.givens if g is not given))):
             lines.append(_told(given, theorem))

@@ -13,7 +13,7 @@ from ..kernel.balls import precision, signs_of_ball
 from ..kernel.domain import conditions
 from ..kernel.functions import rational
 from ..kernel.probability.language import is_probabilistic
-from ..kernel.statement import Verdict
+from ..kernel.statement import Statement, Verdict
 from ..kernel.terms import NULL, RELATIONS, Term, number, substitute, subterms, unfold
 from ..results import Result, point_text
 from ..syntax.printer import to_text
@@ -21,12 +21,14 @@ from ..syntax.text import read_term
 
 _DIGITS, _MOST_DIGITS = 4, 40
 _BITS = 4096
+_LONG_NAMES = {"eps": "epsilon", "epsilon": "varepsilon", "lam": "lambda"}
 
 
 def evidence(step: Step, result: Result, where: bool = True) -> list[str]:
     """`where` adds where a refuted claim does hold, which takes a search."""
     if result.verdict is Verdict.VACUOUS:
-        return ["The givens contradict each other: no point meets them all."]
+        clash = [to_text(given) for given in step.statement.givens if result.spare and given not in result.spare]
+        return [f"The givens contradict each other: no point meets {' and '.join(clash) or 'them all'}."]
     if result.verdict is Verdict.OPEN:
         return [_sentence(result.reason or "neither a proof nor a counterexample was found")]
     if result:
@@ -43,6 +45,20 @@ def evidence(step: Step, result: Result, where: bool = True) -> list[str]:
         describe = _false_part if result.verdict is Verdict.REFUTED else _undefined_part
         found = describe(step.statement.claim, result.point)
     return [_sentence(at + found), *([_sentence(result.holds_where)] if where and result.holds_where else [])]
+
+
+def slip_in_names(statement: Statement) -> str:
+    """A name that was probably meant otherwise, and would explain a counterexample; or nothing."""
+    names = statement.claim.variables.union(*(given.variables for given in statement.givens))
+    for name in sorted(names):
+        if len(name) > 1 and names.issuperset(name):
+            return f"Here {name} is one variable. For a product, write {'*'.join(name)}."
+        if _LONG_NAMES.get(name) in names:
+            return f"Here {name} and {_LONG_NAMES[name]} are two variables."
+        if name.lower() in ("inf", "infty", "infinity") or name in ("Pi", "PI"):
+            return f"Here {name} is a variable like any other."
+    stray = [name for name in statement.integers if name not in names]
+    return f"The integer {stray[0]} does not occur in the claim." if stray else ""
 
 
 def _sentence(text: str) -> str:
@@ -64,11 +80,11 @@ def _false_part(claim: Term, point: Mapping[str, Term]) -> str:
     which = "" if link is claim else f"the part {to_text(link)} fails: "
     if gap.contains(0):
         value = _shown(right, _DIGITS) if rational(right) is not None else _shown(left, _DIGITS)
-        is_equal = (
-            value and not RELATIONS[link.op] & NULL and gap.rad() < size * arb(2) ** (-_BITS // 2) + gap.is_zero()
-        )
-        is_zero = value == "0" and not RELATIONS[link.op] & NULL
-        return f"{which}both sides are {value}" if is_equal or is_zero else f"{which}the relation is false"
+        is_close = gap.rad() < (1 if value == "0" else size) * arb(2) ** (-_BITS // 2)
+        if not (value and is_close) or RELATIONS[link.op] & NULL:
+            return f"{which}the relation is false"
+        is_exact = link.op == "!=" or gap.is_zero() or "..." in value or rational(left - right) is not None
+        return f"{which}both sides are {value}" + ("" if is_exact else f", to {_BITS // 8} digits at least")
     shared = int(float((size / abs(gap)).log_base(10).mid().min(10**6)))  # digits on which the sides agree
     digits = max(_DIGITS, shared + 2) if shared < _MOST_DIGITS else _DIGITS
     values = _shown(left, digits), _shown(right, digits)

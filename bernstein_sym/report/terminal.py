@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from ..authoring.steps import Kind, Step
+from ..kernel.probability.language import is_probabilistic
 from ..kernel.statement import Statement, Verdict
 from ..kernel.terms import Term
 from ..running.entries import DOCUMENTS, Checked, Collection
 from ..syntax.definitions import reads_e_as_euler
 from ..syntax.pretty import to_unicode
 from ..syntax.printer import to_text
-from .evidence import evidence
+from .evidence import evidence, slip_in_names
 
 Printer = Callable[[Term], str]
 _MOST_NAMES = 8
@@ -83,8 +84,8 @@ def details(checked: Checked, show: Printer = to_text, where: bool = False) -> l
     lines += evidence(step, result, where)
     if _is_arithmetic(step) and not checked.ok:
         lines.append(step.why)
-    if result and result.unused_givens:
-        lines.append(f"The proof does not use {', '.join(map(show, result.unused_givens))}.")
+    if result and result.spare:
+        lines.append(f"The proof does not use {', '.join(map(show, result.spare))}.")
     lines += [*filter(None, [checked.objection]), *checked.warnings]
     if blocked := checked.blocks:
         names = ", ".join(blocked[:_MOST_NAMES]) + (", ..." if blocked[_MOST_NAMES:] else "")
@@ -97,12 +98,18 @@ def details(checked: Checked, show: Printer = to_text, where: bool = False) -> l
 
 def _advice(checked: Checked) -> str:
     step, result = checked.entry.step, checked.result
+    if is_probabilistic(step.statement.goal):  # `sharpen` takes none, and the reason of an open one has its advice
+        return ""
+    if result.verdict in (Verdict.REFUTED, Verdict.UNDEFINED) and (slip := slip_in_names(step.statement)):
+        return slip
     if result.verdict is Verdict.REFUTED:
         return "Narrow the givens, or put a letter for a constant and let `bernstein-sym sharpen` find its best value."
     if result.verdict is Verdict.UNDEFINED:
         return "Add a given that keeps such points out."
     if result.verdict is Verdict.OPEN and step.by is None and not step.using and not step.obstacle:
-        return "Allow more time with --timeout, or in a derivation supply the missing idea as a lemma in `using`."
+        was_cut_short = result.reason.startswith(("no answer within", "the time ran out"))
+        first = "Allow more time with --timeout, or in" if was_cut_short else "In"
+        return f"{first} a derivation, supply the missing idea as a lemma in `using`."
     return ""
 
 

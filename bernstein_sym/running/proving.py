@@ -91,7 +91,7 @@ def findings(outcome: Outcome, with_proof: bool) -> dict[str, Any]:
         "verdict": theorem.verdict,
         "proof": proof_text(theorem) if with_proof else None,
         "point": theorem.witness,
-        "unused_givens": outcome.unused_givens,
+        "spare": outcome.unused_givens,
     }
 
 

@@ -71,3 +71,22 @@ def test_an_easy_claim_loads_nothing_heavy(python):
     run = python("-X", "importtime", "-m", "bernstein_sym", "prove", "log(1 + x) <= x", "-g", "x > -1")
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert (run.returncode, loaded & {"sympy", "mpmath", "numpy", "hypothesis"}) == (0, set())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sentence"),
+    [
+        (["ab <= (a^2 + b^2)/2"], "For a product, write a*b."),
+        (["eps >= ε"], "eps and epsilon are two variables."),
+        (["x < inf"], "inf is a variable"),
+        (["n^2 >= n", "--integer", "N"], "The integer N does not occur"),
+        (["exp(exp(exp(exp(exp(10))))) < 0"], "The relation is false."),
+        (["1 + exp(-10^9) < 1"], "Both sides are 1, to 512 digits at least."),
+    ],
+)
+def test_a_refutation_does_not_mislead(command, arguments, sentence):
+    assert sentence in command("prove", *arguments).out
+
+
+def test_a_vacuous_claim_names_the_givens_that_clash(command):
+    assert "no point meets x > 2 and x < 1." in command("prove", "y > 1", "-g", "x > 2, y > 0, x < 1").out

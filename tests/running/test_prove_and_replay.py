@@ -128,3 +128,14 @@ def test_a_script_needs_no_main_guard(project, python):
 def test_every_public_name_loads():
     assert all(getattr(bernstein_sym, name) is not None for name in bernstein_sym.__all__)
     assert not hasattr(bernstein_sym, "no_such_name")
+
+
+def test_unused_givens_are_named_as_text():
+    assert prove("log(x) < x", given="x > 0, y < 3").unused_givens == ["y < 3"]
+
+
+def test_replay_takes_a_step():
+    step = lemma("log(x) < x", given="x > 0")
+    assert replay(step, prove(step).certificate) == "proved"
+    with pytest.raises(InvalidCertificate):
+        replay(lemma("log(x) < x - 1", given="x > 0"), prove(step).certificate)
