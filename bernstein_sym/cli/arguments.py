@@ -25,7 +25,20 @@ class _Parser(ArgumentParser):
     def _parse_optional(self, word: str) -> Any:
         """A formula may start with a minus sign: -x<=0 is no option."""
         is_option = word.startswith("--") or word in self._option_string_actions
-        return super()._parse_optional(word) if is_option else None
+        takes_only_paths = "--jobs" in self._option_string_actions  # so -j2 is one
+        return super()._parse_optional(word) if is_option or takes_only_paths else None
+
+
+class _Command(_Parser):
+    is_retrying = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Paths and values may also follow an option, as in `check a.py --json b.py`."""
+        options, rest = super().parse_known_args(args, namespace)
+        if not rest or self.is_retrying:
+            return options, rest
+        self.is_retrying = True
+        return self.parse_known_intermixed_args(args)
 
 
 def _seconds(text: str) -> float:
@@ -41,6 +54,18 @@ def _count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"expected a positive whole number, not {text!r}")
     return int(text)
+
+
+def _jobs(text: str) -> int:
+    return 0 if text == "0" else _count(text)
+
+
+def _report(text: str) -> Path:
+    """In `check --junit paper.tex` the author forgot the report's name, and must not lose the paper."""
+    file = Path(text)
+    if file.suffix.lower() in (".py", ".jsonl", ".tex", ".md") and file.exists():
+        raise ArgumentTypeError(f"this would overwrite {text}: name the file to write")
+    return file
 
 
 def _folder(text: str) -> Path:
@@ -73,7 +98,7 @@ def _source(command: ArgumentParser) -> None:
 def _checking(command: ArgumentParser) -> None:
     command.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=_PATHS)
     _timeout(command, "each step (default: 10)")
-    command.add_argument("-j", "--jobs", type=_count, metavar="N", help="the number of workers (default: every core)")
+    command.add_argument("-j", "--jobs", type=_jobs, metavar="N", help="the number of workers (default: every core)")
     command.add_argument(
         "--certificates", type=_folder, metavar="FOLDER", help="keep certificates here, and replay them"
     )
@@ -87,7 +112,7 @@ def parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    commands = top.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND", title="commands", parser_class=_Command)
 
     def command(name: str, summary: str, *examples: str) -> ArgumentParser:
         return commands.add_parser(
@@ -102,7 +127,7 @@ def parser() -> ArgumentParser:
     _checking(check)
     check.add_argument("--hunt", action="store_true", default=None, help="also test each proved step numerically")
     check.add_argument("--json", action="store_true", help="print one JSON object for each step, and nothing else")
-    check.add_argument("--junit", type=Path, metavar="FILE", help="also write a JUnit XML report")
+    check.add_argument("--junit", type=_report, metavar="FILE", help="also write a JUnit XML report")
     loudness = check.add_mutually_exclusive_group()
     loudness.add_argument("-q", "--quiet", action="store_true", help="show only failures, warnings and the totals")
     loudness.add_argument("-v", "--verbose", action="store_true", help="also say what was skipped, and why")
@@ -111,7 +136,7 @@ def parser() -> ArgumentParser:
     prove.add_argument("claim", metavar="CLAIM", help=_CLAIM)
     _givens(prove)
     _timeout(prove, "search (default: 10)")
-    prove.add_argument("--certificate", type=Path, metavar="FILE", help="save the certificate, for `replay`")
+    prove.add_argument("--certificate", type=_report, metavar="FILE", help="save the certificate, for `replay`")
     _json(prove)
 
     replay = command("replay", "check a saved certificate, and show what it establishes", "proof.json")
@@ -159,7 +184,7 @@ def parser() -> ArgumentParser:
     _givens(explain)
     _source(explain)
     _timeout(explain, "each step (default: 10)")
-    explain.add_argument("--html", type=Path, metavar="FILE", help="write a lesson: one page that works offline")
+    explain.add_argument("--html", type=_report, metavar="FILE", help="write a lesson: one page that works offline")
     explain.add_argument("--all", dest="everything", action="store_true", help="unfold side conditions and lemmas too")
     explain.add_argument("--step", dest="stepwise", action="store_true", help="one step at a time: Enter for the next")
 

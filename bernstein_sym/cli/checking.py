@@ -94,6 +94,8 @@ def check_command(options: Namespace) -> int:
         )
     complain_of(found)
     status = exit_status(results, found)
+    if not options.paths:
+        say("\nNo path was given, so this checked the shipped library and none of your files.", stream=stream)
     if not options.json:
         lead, colour = ("\nFAILED  ", RED) if status else ("\nok  ", GREEN)
         say(f"{terminal.totals(results, found)} ({time.monotonic() - start:.1f} s)", lead=lead, colour=colour)

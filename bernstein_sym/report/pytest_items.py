@@ -14,7 +14,7 @@ import pytest
 from ..kernel.errors import BernsteinError
 from ..running.checker import Checker
 from ..running.collect import collect
-from ..running.entries import Entry, Remark
+from ..running.entries import Collection, Entry, Remark
 from ..running.judging import judge, unlisted_assumptions
 from ..running.settings import settings_for
 from . import terminal
@@ -32,8 +32,12 @@ class Steps:
             raise pytest.UsageError(str(error)) from None
 
     @cached_property
+    def found(self) -> Collection:
+        return collect(self.paths, self.settings)
+
+    @cached_property
     def files(self) -> dict[Path, list[Entry | Remark]]:
-        found = collect(self.paths, self.settings)
+        found = self.found
         files: dict[Path, list[Entry | Remark]] = defaultdict(list)
         findings: list[Entry | Remark] = [*found.entries, *found.errors, *found.empty]
         for finding in findings:
@@ -64,6 +68,10 @@ class Steps:
                     nodeid = None if file.is_relative_to(collector.config.rootpath) else file.as_posix()
                     report.result.append(StepFile.from_parent(collector, path=file, nodeid=nodeid, steps=self))
         return report
+
+    def pytest_report_collectionfinish(self) -> list[str]:
+        skipped = len(self.found.skipped)
+        return [f"bernstein: {skipped:,} skipped (`bernstein-sym check --verbose` says why)"] if skipped else []
 
     def pytest_sessionfinish(self) -> None:
         self.cleanup.close()

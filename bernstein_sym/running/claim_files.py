@@ -16,6 +16,10 @@ from ..syntax.reading import statement_of
 from .entries import Collection, Entry, Remark, shown_path
 
 _FIELDS = ("claim", "given", "integers", "expect", "id")
+_OTHER_WORDS = {
+    **dict.fromkeys(("assume", "assuming", "assumptions", "conditions", "hypothesis", "hypotheses", "where"), "given"),
+    "ints": "integers",
+}
 _EXPECTED = [verdict.value for verdict in Verdict if verdict is not Verdict.OPEN]
 
 
@@ -53,7 +57,7 @@ def _row(line: str) -> dict[str, Any]:
     # Other fields are the user's own, but a misspelt one would silently change the claim.
     missing = [name for name in _FIELDS[:4] if name not in row]
     for key in row.keys() - {*_FIELDS, "family", "note", "witness"}:
-        if meant := get_close_matches(key.strip().lower(), missing, 1, 0.8):
+        if meant := get_close_matches(_OTHER_WORDS.get(word := key.strip().lower(), word), missing, 1, 0.8):
             raise ReadError(f"there is no field {key!r}: write {meant[0]!r}")
     return row
 

@@ -18,7 +18,8 @@ from .settings import Settings
 
 Named = TypeVar("Named")
 SUFFIXES = (".py", ".jsonl", *DOCUMENTS)
-_NOT_THE_AUTHORS = ("__pycache__", "node_modules", "site-packages", "build", "dist", "_build")
+_BUILT = ("build", "dist", "_build")
+_NOT_THE_AUTHORS = ("__pycache__", "node_modules", "site-packages", *_BUILT)
 
 
 def collect(paths: Sequence[Path], settings: Settings) -> Collection:
@@ -32,7 +33,9 @@ def collect(paths: Sequence[Path], settings: Settings) -> Collection:
     for path, members in offered.items():
         has_errors = any(Path(error.file).resolve().is_relative_to(path.resolve()) for error in found.errors)
         if not has_errors and all(file.resolve() in blank for file in members):
-            found.empty.append(Remark(shown_path(path), 0, "there is nothing to check here"))
+            is_document = path.suffix.lower() in DOCUMENTS
+            remedy = ": give names values with a `bernstein: let` comment, or ask for a `prove`" if is_document else ""
+            found.empty.append(Remark(shown_path(path), 0, f"there is nothing to check here{remedy}"))
     return found
 
 
@@ -102,6 +105,8 @@ def _walk(top: Path, settings: Settings, found: Collection) -> Iterator[Path]:
         return path.name[0] != "." and not any(fnmatch(relative, p) or fnmatch(path.name, p) for p in patterns)
 
     def is_ours(folder: Path) -> bool:
+        if folder.name in _BUILT:  # an author may keep distributions in dist/
+            found.skipped.append(Remark(shown_path(folder), 0, "it is taken for build output: name it to check it"))
         is_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
         return folder.name not in _NOT_THE_AUTHORS and not is_environment and folder.resolve() not in seen
 

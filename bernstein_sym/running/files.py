@@ -37,6 +37,7 @@ def write_whole(file: Path, text: str) -> None:
         if file.exists() and not file.is_file():  # /dev/stdout is written to, not replaced
             file.write_bytes(text.encode())
             return
+        target.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(text.encode())
         if target.exists():
             draft.chmod(target.stat().st_mode)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from ..authoring.steps import Step
-from ..kernel.errors import BernsteinError
 from ..kernel.statement import Theorem
 from ..results import Result, replayed, statement_text
 from .files import read_certificate, write_whole
@@ -33,9 +32,5 @@ def recall(step: Step, file: Path) -> tuple[Theorem | None, dict[str, Any]]:
 
 
 def keep(result: Result, example: object, file: Path) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BernsteinError(f"{file.parent}: cannot be made: {error.strerror}") from None
     content = (result.certificate or {}) | ({"example": example} if example else {})
     write_whole(file, json.dumps(content, separators=(",", ":")) + "\n")

@@ -7,7 +7,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -17,26 +17,31 @@ from types import CodeType, ModuleType
 from ..authoring.registry import definitions_of, steps_of
 from ..kernel.errors import BernsteinError
 from .entries import Collection, Entry, Remark, shown_path
+from .unreached import unreached
 
 PACKAGE = Path(__file__).resolve().parent.parent
 LIBRARY = PACKAGE / "derivations"
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _IMPORTS = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]*(\([^)]*|.*)", re.MULTILINE)
+_STEP = re.compile(r"^(?:\w+ *= *)?(?:lemma\(\s*.*(?:[<>]|==|≤|≥)|printed\(\s*.*[0-9]\.[0-9])".encode(), re.MULTILINE)
 _imported: dict[str, Path] = {}  # the users' modules in sys.modules, and their files
 
 
 def derivations_among(files: Sequence[Path]) -> set[Path]:
-    """The files that import this package, or import one that does. Other programs in a folder are not ours to run."""
-    imports = {
-        file: {word for match in _IMPORTS.findall(_source(file)) for word in re.findall(rb"\w+", b" ".join(match))}
-        for file in files
-    }
+    """The files that make steps, import this package, or import one that does. Others are not ours to run."""
+    imports = {file: _imported_by(_source(file)) for file in files}
     ours = {file for file in files if file.resolve().is_relative_to(LIBRARY)}
     names = {PACKAGE.name.encode()}
     while more := {file for file, words in imports.items() if words & names} - ours:
         ours |= more
         names |= {os.fsencode(file.parent.name if file.stem == "__init__" else file.stem) for file in more}
     return ours
+
+
+def _imported_by(source: bytes) -> set[bytes]:
+    """The words of its imports. A file with a step is ours even if its import is misspelt, missing or indirect."""
+    words = {word for match in _IMPORTS.findall(source) for word in re.findall(rb"\w+", b" ".join(match))}
+    return words | {PACKAGE.name.encode()} if _STEP.search(source) else words
 
 
 def _source(file: Path) -> bytes:
@@ -50,15 +55,19 @@ def read_module(path: Path, found: Collection) -> None:
     """Add the module's steps, or the error that stopped its import."""
     label = path.absolute().parent.name if path.stem == "__init__" else path.stem
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), chdir("."):  # which undoes the module's own chdir
             module = _import(path.resolve())
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() and pytest.skip() must not pass for success either
         found.errors.append(import_failure(path, error))
     else:
-        found.entries += [Entry(name, step) for name, step in steps_of(module, label).items()]
+        steps = steps_of(module, label)
+        found.entries += [Entry(name, step) for name, step in steps.items()]
+        found.errors += [Remark(shown_path(path), *slip) for slip in unreached(_source(path), vars(module))]
         found.definitions |= {f"{label}.{name}": value for name, value in definitions_of(module).items()}
+        if not (steps or definitions_of(module) or path.stem == "__init__"):
+            found.skipped.append(Remark(shown_path(path), 0, "it makes no step when it is imported"))
 
 
 def import_failure(path: Path, error: BaseException) -> Remark:

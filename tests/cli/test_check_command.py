@@ -247,3 +247,52 @@ def test_a_hunt_that_runs_out_of_time_among_models_finds_nothing():
 
     statement = statement_of("E[Sum(X[i], (i, 1, n))] >= 0", "random(X[i]), ForAll(0 <= X[i] <= 1, (i, 1, n))")
     assert cross_examine(statement, timeout=0.2, examples=10**6) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HEAD + 'if __name__ == "__main__":\n    lemma("x > 0")', "b.py:3: this step is never made"),
+        (HEAD + 'def main():\n    a = lemma("x > 0")\nif __name__ == "__main__":\n    main()', "b.py:3: this step"),
+        (HEAD + 'lemma("1 < 2")\nprove("x > 0")', "b.py:3: nothing looks at the result"),
+        ('from bernstien_sym import *\nlemma("x > 0")', "b.py:1: cannot be imported"),
+        ('wrong = lemma("x > 0")', "b.py:1: cannot be imported: NameError"),
+        ('from common import *\nprinted("log(2)", "0.5")', "b:2 is refuted"),
+    ],
+)
+def test_no_step_of_a_folder_is_passed_over(project, command, text, words):
+    project({"steps/a.py": GOOD, "steps/b.py": text, "common.py": HEAD})
+    run = command("check", "steps")
+    assert run.status != 0
+    assert words in run.out + run.err
+
+
+def test_a_derivation_may_also_be_a_script(project, command):
+    script = 'from itertools import chain\nif __name__ == "__main__":\n    both = chain([], [])\n    prove(square)\n'
+    project({"steps/a.py": GOOD + script + 'import os\nos.chdir("steps")', "steps/b.py": GOOD, "steps/c.py": HEAD})
+    run = command("check", "steps", "--verbose", "--junit", "reports/proofs.xml")
+    assert (run.status, "2 proved" in run.out, "c.py: it makes no step" in run.out) == (0, True, True)
+    assert Path("reports/proofs.xml").exists()
+
+
+def test_givens_under_another_name_are_not_dropped(project, command):
+    project({"c.jsonl": claims({"claim": "x > 0", "hypotheses": ["x > 1"], "expect": "refuted"})})
+    assert "write 'given'" in command("check", "c.jsonl").err
+
+
+@pytest.mark.parametrize("line", [["check", "a.py", "--junit"], ["prove", "1 < 2", "--certificate"]])
+def test_a_report_never_overwrites_a_source(project, command, line):
+    project({"a.py": GOOD, "paper.tex": "$1 < 2$"})
+    assert command(*line, "paper.tex").status == 2
+    assert Path("paper.tex").read_text() == "$1 < 2$"
+
+
+@pytest.mark.parametrize("options", [["-j1"], ["-qj", "0"], ["--timeout", "5"]])
+def test_options_may_be_joined_and_stand_between_paths(project, command, options):
+    project({"a.py": GOOD, "b.py": GOOD})
+    assert "ok  2 steps" in command("check", "a.py", *options, "b.py").out
+
+
+def test_a_folder_that_is_taken_for_build_output_is_counted(project, command):
+    project({"a.py": GOOD, "dist/b.py": GOOD})
+    assert "1 skipped" in command("check", ".").out

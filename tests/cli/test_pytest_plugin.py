@@ -41,3 +41,8 @@ def test_the_ini_setting_and_selection(outcomes, project):
 def test_unasked_it_collects_nothing_and_imports_nothing(outcomes, project):
     project({"test_own.py": "import sys\ndef test_own(): assert not {'flint', 'sympy'} & set(sys.modules)"})
     assert outcomes() == {"test_own.py::test_own": "PASSED"}
+
+
+def test_what_is_not_checked_is_counted(project, python):
+    project({"paper.tex": "$1 < 2$ and $x < 2$"})
+    assert "bernstein: 1 skipped" in python("-m", "pytest", "--bernstein", "paper.tex").stdout
