@@ -146,9 +146,8 @@ def _passages(lesson: Lesson, checker: Checker, everything: bool) -> Iterator[st
         elif isinstance(part, Exercise | Question):
             yield start + "\n".join(wrapped(row, width) for row in f"Exercise. {part!r}".split("\n"))
         elif isinstance(part, Step) and part in lesson.parts[place + 1 :]:
-            yield start + "\n".join(
-                wrapped(row, width) for row in Explanation(part, checker.results, checker.name).heading()
-            )
+            rows = Explanation(part, checker.results, checker.name).heading(with_proof=False)
+            yield start + "\n".join(wrapped(row, width) for row in (*rows, "  The proof ends further down."))
             continue
         for shown in () if step is None else with_lemmas([step]) if everything else [step]:
             if shown not in told:

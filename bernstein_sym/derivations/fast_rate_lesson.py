@@ -60,11 +60,11 @@ slowest_rate = exercise(
     why="This is the usual slow rate.",
 )
 disagreement = exercise(
-    "A classifier differs from the Bayes rule with probability `p`, and each disagreement adds at least `kappa` to "
-    "its excess risk `r`. Bound `p`.",
+    "A classifier differs from the Bayes rule with probability `p`, and wherever it does, that costs at least "
+    "`kappa`. Bound `p` by a multiple of its excess risk `r`.",
     "p <= ?",
     "r/kappa",
-    given="r >= kappa*p, kappa > 0, p >= 0",
+    given="r >= kappa*p, kappa > 0, 0 <= p <= 1",
     why="The second moment of the excess loss is this `p`, so the condition holds with `B = 1/kappa`.",
 )
 centred_range = exercise(
@@ -146,13 +146,17 @@ lesson = Lesson(
     # Where the condition comes from
 
     The theorem assumes the condition, and it is the problem that must supply it. In classification it holds when the
-    label is never close to a coin toss: the chance `eta` of a 1 stays away from a half, by a margin `kappa`.
+    label is never close to a coin toss: if `eta` is the chance of a 1, the margin `Abs(2*eta - 1)` is at least
+    `kappa`.
     """,
     bernstein_conditions.variance_below_disagreement,
     bernstein_conditions.excess_risk,
     bernstein_conditions.disagreement_is_costly,
     bernstein_conditions.margin_gap,
-    "In regression with squared loss it holds whenever labels and predictions are bounded, and the class holds `eta`.",
+    """
+    In regression with squared loss it holds whenever labels and predictions are bounded, and the class contains the
+    regression function `eta`, the mean of the label given the covariates.
+    """,
     squared_losses,
     bernstein_conditions.squared_excess_risk,
     bernstein_conditions.squared_loss,
@@ -165,7 +169,7 @@ lesson = Lesson(
     example(
         RATE,
         printed=rate_examples.fast_example,
-        why="The strongest condition.",
+        why="The strongest condition, with `B = 1/4`.",
         beta=(1, 0, 1.0),
         B=(0.25, 0.01, 4),
         **SAMPLE,
@@ -173,12 +177,12 @@ lesson = Lesson(
     example(
         RATE,
         printed=rate_examples.slow_example,
-        why="A mere bound on the variance gives over ten times as much.",
+        why="A mere bound on the variance, with `B = 1`, gives over ten times as much.",
         beta=(0, 0, 1.0),
         B=(1, 0.01, 4),
         **SAMPLE,
     ),
-    "The rate is `1/n` at `beta = 1`, and at no smaller exponent.",
+    "This bound falls like `1/n` at `beta = 1`, and more slowly at any smaller `beta`.",
     rate_orders.fast_rate_constant,
     rate_orders.slower_than_one_over_n,
     """

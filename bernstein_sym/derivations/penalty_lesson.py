@@ -100,7 +100,7 @@ lesson = Lesson(
 
     Write `D[i]` for the loss of the predictor on observation `i`, less that of a fixed reference. The terms are
     independent, but need not have the same law. None strays further than `b` from its mean, and their variances
-    average at most `V`. The level `t` sets the confidence.
+    average at most `V`. The level `t` sets the confidence. Below, `PnD` is their sample mean and `PD` its expectation.
     """,
     bernstein_inequality.bernstein,
     """
@@ -194,7 +194,7 @@ lesson = Lesson(
         M=(10, 1, 200),
         delta=(0.05, 0.001, 0.5),
     ),
-    "That second candidate cannot even exist, since it has `V = 36` and `b = 1`.",
+    "No candidate can have a variance of 36 with `b = 1`, so that `V` is at best a very loose bound.",
     variances.variance_below_range,
     """
     # Bernstein against Hoeffding

@@ -59,9 +59,11 @@ def bundle(subject: Step | Result | Explanation) -> dict[str, str]:
     """A step is checked when it is shown. Only an explanation has the proof; a failure always has its evidence."""
     told = subject if isinstance(subject, Explanation) else explain(subject)
     parts = _statement(told)
+    if told is subject and told.proof_definitions:
+        parts.append(markdown(say("Below, {}.", listing(told.proof_definitions))))
     if told is subject or not told.result:
         parts += _outline(told.lines if told.everything else without_routine(told.lines))
     elif told.links:
-        reasons = [markdown(link.why) or "By algebra." for link in map(told.of, told.links)]
+        reasons = [markdown(link.why) or "Shown by the prover." for link in map(told.of, told.links)]
         parts.append("\n".join(f"{place}. {reason}" for place, reason in enumerate(reasons, 1)))
     return {"text/plain": repr(told if told is subject else told.result), "text/markdown": "\n\n".join(parts)}

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from ..authoring.steps import Step
 from ..kernel.errors import BernsteinError
-from ..kernel.terms import Term, substitute, subterms, transform, variable
+from ..kernel.terms import Term, relation, substitute, subterms, transform, variable
 from ..syntax.definitions import NO_DEFINITIONS, Definitions
 from ..syntax.latex_printer import to_latex
 from ..syntax.pretty import to_unicode
@@ -51,8 +51,16 @@ def say(template: str, *values: Piece | Sentence) -> Sentence:
     first, *rest = template.split("{}")
     pieces: list[Piece] = [first]
     for value, text in zip(values, rest, strict=True):
-        pieces += [*value, text] if isinstance(value, tuple) else [value, text]
+        pieces += value if isinstance(value, tuple) else [value]
+        pieces.append(text.removeprefix(".") if _ends_in_a_stop(pieces[-1]) else text)
     return tuple(piece for piece in pieces if piece)
+
+
+def _ends_in_a_stop(piece: Piece) -> bool:
+    """The stop of "a.s." also ends a sentence."""
+    if not isinstance(piece, Term):
+        return False
+    return piece.op == "AlmostSurely" or (piece.op == "and" and _ends_in_a_stop(piece.args[-1]))
 
 
 def line(template: str, *values: Piece | Sentence) -> Line:
@@ -62,6 +70,14 @@ def line(template: str, *values: Piece | Sentence) -> Line:
 def listing(items: Sequence[Piece | Sentence], last: str = " and ") -> Sentence:
     """a, b and c."""
     return say(last.join(filter(None, [", ".join(["{}"] * (len(items) - 1)), "{}" if items else ""])), *items)
+
+
+def put_for(settings: Sequence[tuple[Term, Term]]) -> Sentence:
+    """The words " at x = a". Where a letter is on both sides, that would be a false equation."""
+    letters = {x.name for x, _ in settings}
+    if any(part.name in letters for part in subterms(*(value for _, value in settings))):
+        return say(" with {}", listing([say("{} for {}", value, x) for x, value in settings]))
+    return say(" at {}", listing([relation(x, "==", value) for x, value in settings])) if settings else ()
 
 
 def headed(head: Sentence, lines: Sequence[Line], joint: str = ". ") -> Line:
@@ -90,7 +106,9 @@ def rewritten(lines: Iterable[Line], change: Callable[[Term], Term]) -> list[Lin
 
 
 def renamed(lines: Iterable[Line], values: Mapping[str, Term]) -> list[Line]:
-    return rewritten(lines, lambda term: substitute(term, values))
+    """The lines with other letters for some variables, also where they are bound."""
+    letters = {variable(name): letter for name, letter in values.items()}
+    return rewritten(lines, lambda term: transform(term, letters.get))
 
 
 def walk(lines: Iterable[Line], depth: int = 0) -> Iterator[tuple[int, Line]]:

@@ -71,8 +71,10 @@ class Exercise:
             return prove_statement(replace(self.statement, claim=claim), timeout)
 
         term = reading.term_of(answer, self.definitions, variables=self.step.statement.variables)
-        if objection := self._objection(term):
-            return Mark("wrong", objection)
+        if self._restates(term):
+            return Mark("wrong", say("That only restates the question: work it out."))
+        if not term.variables.issubset(self.step.statement.variables):
+            return Mark("wrong", self._strangers(term))
         if not (key := result_of(self.step, timeout)):
             return Mark(
                 "undecided", say(f"The exercise is at fault: with its own answer the claim is {key.verdict}."), key
@@ -81,15 +83,23 @@ class Exercise:
             return Mark("right", self.why or say("The prover shows {}.", self._filled(term)), same)
         true = settled(self._filled(term))
         if true.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
-            return Mark("wrong", say("That would say {}. {}", self._filled(term), _failure(true)), true)
+            return Mark(
+                "wrong", say("That would say {}. {}", self._filled(term), _failure(true, self.definitions)), true
+            )
+        if not term.variables <= self.key.variables:
+            return Mark("wrong", self._strangers(term), true)
         if true and self.statement.claim.op == "==":
             return Mark("right", self.why or say("The prover shows {}.", self._filled(term)), true)
         comparison = self._as_sharp(term)
         sharp = settled(comparison) if true and comparison else same
+        if sharp and comparison and settled(relation(term, "==", self._other_side())):
+            return Mark("wrong", say("That only restates the question: it equals {}.", self._other_side()))
         if sharp:
             return Mark("right", say("Your bound holds, and is at least as sharp as the one that was expected."), true)
         if sharp.verdict is Verdict.REFUTED and (true or not comparison):
-            fault = "is true, but a sharper bound is wanted" if comparison else "is not the one that is wanted"
+            fault = (
+                "is true, but in places a sharper bound is wanted" if comparison else "is not the one that is wanted"
+            )
             return Mark("wrong", say(f"Your answer {fault}. {{}}", _shortfall(term, self.key, sharp.point)), sharp)
         return Mark(
             "undecided", say("The prover can neither confirm nor refute this answer. Try a simpler form."), true
@@ -105,16 +115,24 @@ class Exercise:
             return None
         return relation(term, "<=" if (claim.op[0] == "<") == (claim.args[1] is BLANK) else ">=", self.key)
 
-    def _objection(self, term: Term) -> Sentence:
-        """An answer may not restate the question."""
-        claim, allowed = self.statement.claim, self.key.variables
-        if strangers := sorted(term.variables - allowed):
-            wanted = say("use only {}", listing([*map(variable, sorted(allowed))])) if allowed else ("be a number",)
-            return say("The answer should {}, and yours has {}.", wanted, listing([*map(variable, strangers)]))
-        undone = {part.op for part in subterms(unfold(term))} - {part.op for part in subterms(unfold(self.key))}
-        if not undone.isdisjoint(BINDERS) or (term is not self.key and term in claim.args and BLANK in claim.args):
-            return say("That only restates the question: work it out.")
-        return ()
+    def _other_side(self) -> Term:
+        """Where the blank is one side of the claim."""
+        left, right = self.statement.claim.args
+        return right if left is BLANK else left
+
+    def _restates(self, term: Term) -> bool:
+        """Whether it leaves a derivative or the like undone, or copies the side that it should rewrite."""
+        claim, new = self.statement.claim, set(subterms(unfold(term))) - set(subterms(unfold(self.key)))
+        undone = {part.op for part in new} - {part.op for part in subterms(unfold(self.key))}
+        is_copy = claim.op in RELATIONS and BLANK in claim.args and unfold(self._other_side()) in new
+        return not undone.isdisjoint(BINDERS) or (is_copy and (claim.op == "==" or term is self._other_side()))
+
+    def _strangers(self, term: Term) -> Sentence:
+        allowed, strangers = (
+            [*map(variable, sorted(x))] for x in (self.key.variables, term.variables - self.key.variables)
+        )
+        wanted = say("use only {}", listing(allowed)) if allowed else ("be a number",)
+        return say("The answer should {}, and yours has {}.", wanted, listing(strangers))
 
 
 def _at(point: Mapping[str, Term]) -> Sentence:
@@ -122,16 +140,14 @@ def _at(point: Mapping[str, Term]) -> Sentence:
     return say("At {}", listing(values)) if values else ("Here",)
 
 
-def _failure(result: Result) -> Sentence:
+def _failure(result: Result, definitions: Definitions) -> Sentence:
     from ..report.evidence import evidence
+    from ..report.explaining.explanation import read_evidence
     from ..results import point_text
 
     text = evidence(Step(result.statement), result)[0]
-    return (
-        say("{} {}", _at(result.point), text.removeprefix(f"At {point_text(result.point)} "))
-        if result.point
-        else (text,)
-    )
+    found = read_evidence(text.removeprefix(f"At {point_text(result.point)} "), definitions)
+    return say("{} {}", _at(result.point), found) if result.point else found
 
 
 def _shortfall(answer: Term, key: Term, point: Mapping[str, Term]) -> Sentence:

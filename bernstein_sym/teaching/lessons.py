@@ -13,6 +13,7 @@ from ..authoring.inputs import formula_of, term_of, text_of
 from ..authoring.registry import visible_definitions
 from ..authoring.steps import Kind, Step, StepError
 from ..kernel.terms import Term, substitute, unfold, variable
+from ..report.explaining.abbreviations import Abbreviations
 from ..report.numerals import decimal, value_at
 from ..report.prose import Sentence, as_text, read_prose
 from ..syntax.definitions import Definitions
@@ -159,15 +160,19 @@ Part: TypeAlias = Prose | Step | Curves | Example | Exercise | Question
 
 
 def _prose(text: str) -> Sentence:
-    return read_prose(text_of("prose", text), visible_definitions())
+    return _read(text_of("prose", text), visible_definitions())
+
+
+def _read(text: str, definitions: Definitions) -> Sentence:
+    """Reading writes out the names that `let` gave, so they are put back."""
+    short = Abbreviations(definitions.values())
+    return tuple(short(piece) if isinstance(piece, Term) else piece for piece in read_prose(text, definitions))
 
 
 def paragraphs(text: str, definitions: Definitions) -> list[Prose]:
     """Blank lines part paragraphs, and a line that starts with "# " is a heading."""
     pieces = (piece.strip() for piece in re.split(r"\n\s*\n|^(# .*)$", cleandoc(text), flags=re.MULTILINE) if piece)
-    return [
-        Prose(read_prose(piece.removeprefix("# "), definitions), piece.startswith("# ")) for piece in pieces if piece
-    ]
+    return [Prose(_read(piece.removeprefix("# "), definitions), piece.startswith("# ")) for piece in pieces if piece]
 
 
 class Lesson:

@@ -139,7 +139,7 @@ class Page:
 
     def html(self, sentence: Sentence, display: bool = False) -> Markup:
         """Punctuation stays on the line of the formula before it."""
-        pieces, shown = list(sentence), []
+        pieces, shown = [*map(self._as_name, sentence)], []
         for place, piece in enumerate(pieces):
             text = self._piece(piece, display)
             following = pieces[place + 1] if place + 1 < len(pieces) else None
@@ -162,6 +162,17 @@ class Page:
         return Markup('<a class="name" href="#step-{}">{}</a>').format(
             number, piece.text if step is None else self.label(step)
         )
+
+    def _as_name(self, piece: Piece) -> Piece:
+        """A word in backticks reads as a variable, though it may name a step of this page."""
+        if (
+            not isinstance(piece, Term)
+            or piece.op != "variable"
+            or len(piece.name) == 1
+            or self._named(piece.name) is None
+        ):
+            return piece
+        return piece if any(piece.name in step.statement.variables for step in self.rows) else Code(piece.name)
 
     def _named(self, text: str) -> Step | None:
         return next((step for step in self.rows if text in (self.label(step), self.name(step))), None)

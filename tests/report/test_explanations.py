@@ -164,3 +164,55 @@ def test_only_what_is_in_backticks_is_read():
     prose, formula, _, name, _, junk = read_prose("So x**2 and `y**2` or `upper_tail` or `<b>`")
     assert (prose, unfold(formula)) == ("So x**2 and ", term_of("y**2"))
     assert (name, junk) == (Code("upper_tail"), Code("<b>"))
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "said", "unsaid"),
+    [
+        ("-p*log(p) - (1 - p)*log(1 - p) <= p*log(E/p)", "0 < p < 1", "lim[p → 0⁺]", "f(0)"),
+        ("x/(1 - x) >= -log(1 - x)", "0 <= x < 1", "for 0 < x < 1", "for x < 1"),
+        ("2*sqrt(2*log(1/d)/n) <= g", "0 < d < 1, g > 0, n >= 8*log(1/d)/g**2", "expands to 0", "0 > 0"),
+        ("sqrt(x) >= x*(3 - x)/2", "x >= 0", "(√x − 1)²", "Suppose"),
+        ("r < (4*A)**(1/(2 - b))", "r**(2 - b) < 4*A, r > 0, A > 0, b <= 1", "take logarithms", "Isolate A"),
+        ("log(1 + exp(x)) <= x + log(2)", "x >= 0", "x ≥ 0", "since exp(x) ≥ 1"),
+        ("Max(a, b) == (a + b + Abs(a - b))/2", "", "max or min", "denominator"),
+        ("log(1 + exp(x)) <= log(2) + x/2 + x**2/9", "", "x ≤ −1.79", "<="),
+        ("log(1 + x) >= x - x**2/2", "x > -1", "is −0.105", "-0."),
+    ],
+)
+def test_wording_that_a_reader_can_follow(claim, given, said, unsaid):
+    text = repr(explain(claim, given=[given] if given else [], timeout=60))
+    assert said in text and unsaid not in text
+
+
+def test_interval_arithmetic_is_not_claimed_where_a_factor_has_no_value():
+    claim = "d*log(d/(1 - d)) + (1 - d)*log((1 - d)/d) >= log(1/(2.4*d))"
+    lines = repr(explain(claim, given="0 < d < 1", timeout=60)).splitlines()
+    assert not [line for line in lines if "On 0 ≤ d" in line and "′(d)" in line]
+
+
+def test_a_side_condition_is_more_than_a_hypothesis_again():
+    assert "Side condition" not in repr(explain("log(x) <= x - 1", given="x > 0", everything=True))
+
+
+def test_putting_a_term_for_its_own_letter_is_no_equation():
+    tangent = lemma("log(x) <= x - 1", given="x > 0")
+    text = repr(explain(lemma("log(2*x) <= 2*x - 1", given="x > 0", by=instance(tangent, x="2*x"))))
+    assert "with 2·x for x" in text and "x = 2·x" not in text
+
+
+def test_what_holds_only_on_an_event_says_so():
+    from bernstein_sym.derivations.bernstein_inequality import mgf_of_term
+    from bernstein_sym.derivations.risk_minimisation import fast_rate
+
+    (cited,) = [line for line in explain(fast_rate, timeout=60).paragraphs() if "rate_bound" in line]
+    assert cited.startswith("  On the event that r[f_hat] ≤ √")
+    assert "Almost surely, by exponential_remainder.exp_remainder" in repr(explain(mgf_of_term, timeout=60))
+
+
+def test_every_letter_in_a_proof_has_one_meaning():
+    from bernstein_sym.derivations.martingales import supermartingale_mean
+    from bernstein_sym.derivations.moment_inequalities import paley_zygmund
+
+    assert "∑[k = 1 … k]" not in repr(explain(supermartingale_mean, timeout=60))
+    assert "where  W = X − 𝔼[X]" in repr(explain(paley_zygmund, timeout=60))

@@ -41,7 +41,10 @@ def test_an_answer_must_be_defined_wherever_the_givens_hold():
         ("1", "right", "as sharp"),
         ("3", "wrong", "sharper bound"),
         ("1/2", "wrong", "left side"),
-        ("Abs(x - y)", "wrong", "number"),
+        ("Abs(x - y)", "wrong", "restates"),
+        ("1 + x", "wrong", "number"),
+        ("x", "wrong", "left side"),
+        ("2 + x - x", "right", "prover shows"),
     ],
 )
 def test_a_bound_must_be_true_and_as_sharp_as_the_key(answer, verdict, words):
@@ -57,8 +60,13 @@ def test_the_question_is_no_answer():
     assert "restates" in repr(slope.mark("Derivative(x**2, x)"))
 
 
+@pytest.mark.parametrize("answer", ["log(1 + x) + 0", "log(2 + 2*x) - log(2)"])
+def test_the_question_in_disguise_is_no_bound(answer):
+    assert "restates" in repr(exercise("Bound it.", "log(1 + x) <= ?", "x", given="x > -1").mark(answer))
+
+
 def test_a_claim_in_latex():
-    assert exercise("Expand.", r"\frac{(x + 1)^2}{2} = ?", "x**2/2 + x + 1/2").mark("(x + 1)**2/2 + 0")
+    assert exercise("Expand.", r"\frac{(x + 1)^2}{2} = ?", "x**2/2 + x + 1/2").mark("(x**2 + 1)/2 + x")
 
 
 def test_a_wrong_key_never_passes():

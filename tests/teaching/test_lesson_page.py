@@ -75,6 +75,20 @@ def test_the_page_of_a_users_file(project, command):
     assert re.search(r'class="wrong">0\.0122</td><td>0\.122387<', page) and 'name="delta-slider"' in page
 
 
+def test_any_step_in_backticks_is_a_link(project, command):
+    source = "from bernstein_sym import lemma\nsq = lemma('x**2 >= 0')\nmore = lemma('x**2 > -1', why='See `sq`.')"
+    folder = project({"short.py": source})
+    assert command("explain", "short.py", "--html", "short.html").status == 0
+    assert 'See <a class="name" href="#step-1">sq</a>.' in (folder / "short.html").read_text(encoding="utf-8")
+
+
+def test_prose_keeps_the_names_of_random_variables(project, command):
+    source = '"""About `W`.\n\nMore."""\nfrom bernstein_sym import lemma\n'
+    source += "from bernstein_sym.probability import let, random\n"
+    project({"named.py": source + "random('X')\nlet('W = X - E[X]')\none = lemma('1 < 2')"})
+    assert command("explain", "named.py").out.startswith("About W")
+
+
 def test_a_failing_step_is_on_the_page_and_in_the_status(project, command):
     folder = project({"bad.py": "from bernstein_sym import lemma\nwrong = lemma('exp(x) <= 1 + x')"})
     assert command("explain", "bad.py", "--html", "bad.html").status == 1

@@ -10,18 +10,20 @@ from flint import fmpq
 
 from ...kernel.certificate import premises
 from ...kernel.facts import Fact
-from ...kernel.terms import FALSE, RELATIONS, Term, difference, negation, number, relation, subterms
+from ...kernel.functions import rational
+from ...kernel.terms import FALSE, RELATIONS, Term, difference, negation, number, ordered, relation, subterms
 from ...search.forms import coefficients, is_zero
 from ..prose import Line, Sentence, line, listing, say
 from .aims import SIGN_WORDS, Aim, aim_of
-from .algebra import MAX_LENGTH, arranged, grounds, with_evident_sign
+from .algebra import MAX_LENGTH, arranged, grounds, is_evident, speaks_for_itself
 from .presenting import form_of, length, multiplied, summed
-from .shapes import bare, core, reached
+from .shapes import bare, core, multiple, reached, value_of
 
 if TYPE_CHECKING:
     from .narrator import Narrator
 
 MAX_CLASHES = 3
+MAX_FACTOR = 12  # the length of one whose sign a reader sees
 
 
 def denial_in(fact: Fact) -> tuple[Term, Fact] | None:
@@ -35,10 +37,29 @@ def denial_in(fact: Fact) -> tuple[Term, Fact] | None:
 
 
 def supposing(narrator: Narrator, denial: Term, absurdity: Fact) -> list[Line]:
+    if direct := _without_denial(narrator, denial, core(absurdity)):
+        return direct
     with narrator.assuming([denial]):
         is_direct = core(absurdity).rule == "tautology"
         rest = clash(narrator, core(absurdity)) if is_direct else narrator.of(absurdity, aim_of(FALSE, FALSE))
     return [line("Suppose instead that {}.", narrator.present(denial)), *rest]
+
+
+def _without_denial(narrator: Narrator, denial: Term, absurdity: Fact) -> list[Line]:
+    """Where the denial is only scaled, and then refuted by itself, the proof is a direct one."""
+    used = sorted(premises(absurdity), key=lambda part: denial not in part.givens)
+    if absurdity.rule != "tautology" or len(used) != 2 or denial in used[1].givens or denial.op[0] not in "<>":
+        return []
+    scaled, refutation = used
+    factor = multiple(bare(scaled), difference(denial)) if bare(scaled).rule == "combine" else None
+    if factor is None or scaled.claim.op[0] not in "<>" or narrator.is_substantial(scaled):
+        return []
+    size = narrator.present.ratio(factor if scaled.claim.op[0] == denial.op[0] else -factor)
+    shown, inner, aim = narrator.restated(refutation)
+    if length(size) > MAX_FACTOR or not shown.variables:
+        return []
+    how = say("Multiply by {} and rearrange", size) if size.variables else ("Rearrange",)
+    return [line("{}. It is then enough to show {}.", how, shown), *narrator.of(inner, aim)]
 
 
 def clash(narrator: Narrator, fact: Fact) -> list[Line]:
@@ -47,9 +68,10 @@ def clash(narrator: Narrator, fact: Fact) -> list[Line]:
     if len(used) != 2:
         return [*narrator.support(used), line("This cannot be{}.", grounds(narrator, fact))]
     first, second = used
-    value = form_of(difference(first.claim)) if first.claim.op in RELATIONS else None
-    if value and not value.atoms and not any(map(narrator.is_substantial, used)):
-        return [_vanishing_sum(narrator, max(used, key=lambda part: len(part.givens)), value.term)]
+    form = form_of(difference(first.claim)) if first.claim.op in RELATIONS else None
+    value = narrator.present.ratio(form) if form else None
+    if value and rational(value) is not None and not any(map(narrator.is_substantial, used)):
+        return [_vanishing_sum(narrator, max(used, key=lambda part: len(part.givens)), value)]
     if narrator.is_substantial(first):
         start = narrator.stated(first, "Then")
     else:
@@ -65,16 +87,27 @@ def _with_reason(narrator: Narrator, fact: Fact) -> Sentence:
     why = () if why[1:] == (narrator.condition(fact),) else why
     if bare(fact).rule != "combine" or not (aim := aim_of(shown, fact.claim)).op:
         return (shown, *why)
-    forms = with_evident_sign(narrator, fact, aim)
-    if not forms or length(forms[-1]) > MAX_LENGTH // 2:
-        return say("{}, by expanding into squares and products{}", shown, why)
-    is_new = _products_of_sums(forms[-1]) > _products_of_sums(aim.term)
-    return say(f"{{}}, as {aim.words} is {{}}{{}}", shown, forms[-1], why) if is_new else (shown, *why)
+    if speaks_for_itself([aim.term], aim.op):
+        return (shown,)
+    if is_evident(fact, aim) or _is_short_step(narrator, bare(fact)):
+        return (shown, *why)
+    shape = arranged(narrator, bare(fact), aim)
+    if length(shape) <= MAX_LENGTH // 2 and _sums_in(shape) - _sums_in(aim.term):
+        return say(f"{{}}, as {aim.words} is {{}}{{}}", shown, shape, why)
+    return say("{}, by a longer calculation with squares and products{}", shown, (" from ", *why[1:]) if why else ())
 
 
-def _products_of_sums(term: Term) -> int:
-    sums = (arg for part in subterms(term) if part.op in ("mul", "pow") for arg in part.args if arg.op == "add")
-    return len(set(sums)) + sum(part.op == "pow" and part.args[0].op == "add" for part in subterms(term))
+def _is_short_step(narrator: Narrator, fact: Fact) -> bool:
+    """Whether it only scales one hypothesis, or adds up a few."""
+    if all(part.op != "mul" or sum(bool(arg.variables) for arg in part.args) <= 1 for part in subterms(value_of(fact))):
+        return all(part.op != "pow" for part in subterms(value_of(fact)))
+    factors = (multiple(fact, difference(given)) for given in ordered(fact.givens) if given.op in RELATIONS)
+    return any(factor and length(narrator.present.ratio(factor)) <= MAX_FACTOR for factor in factors)
+
+
+def _sums_in(term: Term) -> set[Term]:
+    """The brackets of a term, which are what shows its sign."""
+    return {arg for part in subterms(term) if part.op in ("mul", "pow") for arg in part.args if arg.op == "add"}
 
 
 def _vanishing_sum(narrator: Narrator, fact: Fact, value: Term) -> Line:
@@ -98,7 +131,7 @@ def elimination(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim)
     if count <= MAX_CLASHES:
         return narrator.of(fact, aim)
     start = say("Suppose instead that {}. That and the", narrator.present(negation(fact.claim))) if aim.op else "The"
-    text = "{} hypotheses are polynomial relations. Eliminate the unknowns one by one: none of {} cases has a solution."
+    text = "{} hypotheses reduce to polynomial relations. Eliminating the unknowns leaves {} cases, all impossible."
     summary = line(text, start, str(count))
     details = narrator.of(fact, aim) if narrator.tells_all and count <= 4 * MAX_CLASHES else []
     return [summary, *(replace(item, routine=True) for item in details)]

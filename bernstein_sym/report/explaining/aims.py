@@ -30,6 +30,7 @@ class Function:
     x: Term
     body: Term
     scale: fmpq
+    written: Term | None = None  # its value as the reader has seen it
 
     def at(self, point: Term, shown: Term | None = None) -> Term:
         return Term("named", (self.scale * substitute(self.body, {self.x.name: point}), shown or point), self.name)

@@ -23,6 +23,7 @@ from ...kernel.terms import (
     ZERO,
     Term,
     difference,
+    ordered,
     relation,
     subterms,
     total,
@@ -33,7 +34,7 @@ from ..numerals import approximately, value_at
 from ..prose import Line, Sentence, line, listing, say
 from .aims import SIGN_WORDS, Aim
 from .presenting import MIRRORED, form_of, length, multiplied, raised, summed
-from .shapes import bare, core, reached, value_of
+from .shapes import bare, core, quotient, reached, value_of
 
 if TYPE_CHECKING:
     from .narrator import Narrator
@@ -50,7 +51,9 @@ def grounds(narrator: Narrator, fact: Fact, said: frozenset[Term] = frozenset())
     """The words "since a and b", with the hypotheses and known bounds that a routine fact comes down to."""
 
     def from_law(used: Fact) -> bool:
-        return used.rule == "law" or (used.rule == "tautology" and any(core(f).rule == "law" for f in premises(used)))
+        """A claim is no reason for itself: there the reason is what the law was applied to."""
+        is_applied = used.rule == "tautology" and any(core(f).rule == "law" for f in premises(used))
+        return used.rule == "law" or (is_applied and not restates(used.claim, fact.claim))
 
     def onward(used: Fact) -> bool:
         is_algebra = used.rule in ("remark", "cases", "tautology") and fact.claim.op == "=="
@@ -65,12 +68,21 @@ def grounds(narrator: Narrator, fact: Fact, said: frozenset[Term] = frozenset())
         if (is_assumed or is_number or is_bound) and not is_arithmetic:
             found.append(narrator.condition(used))
     found = list(dict.fromkeys(found))
+    found = [formula for formula in found if formula.op != "!="] if len(found) > 2 else found
     if sum(not formula.variables for formula in found) > 2:
         found = [formula for formula in found if formula.variables]
     # Beside a real reason, that a parameter is positive goes without saying.
     if len(found) > 2:
         found = [formula for formula in found if length(formula) > 3] or found
     return say(", since {}", listing(found)) if 0 < len(found) <= MAX_GROUNDS else ()
+
+
+def restates(first: Term, second: Term) -> bool:
+    """Whether two relations are about the same difference, up to a constant factor."""
+    if first.op not in RELATIONS or second.op not in RELATIONS:
+        return False
+    factor = quotient(difference(first), difference(second))
+    return factor is not None and factor.constant is not None
 
 
 def _laws(fact: Fact) -> str:
@@ -82,9 +94,10 @@ def _laws(fact: Fact) -> str:
 class _Signs:
     """The signs that a reader sees at a glance, given a fact's hypotheses and premises."""
 
-    def __init__(self, fact: Fact) -> None:
+    def __init__(self, fact: Fact, *, with_premises: bool = True) -> None:
         self._bounds: dict[Term, list[tuple[fmpq, int]]] = {}
-        below = (used.claim for used in reached(fact, lambda used: used.rule == "combine") if used is not core(fact))
+        facts = reached(fact, lambda used: with_premises and used.rule == "combine")
+        below = (used.claim for used in facts if used is not core(fact))
         for formula in (*fact.givens, *below):
             if formula.op in RELATIONS and formula is not fact.claim and (parts := _centred(difference(formula))):
                 key, scale, edge = parts
@@ -168,6 +181,11 @@ def with_evident_sign(narrator: Narrator, fact: Fact, aim: Aim) -> list[Term]:
     return [*dict.fromkeys(forms)] if all(length(form) <= MAX_LENGTH for form in forms) else []
 
 
+def is_evident(fact: Fact, aim: Aim) -> bool:
+    """Whether the sign of the aim's term can be read off the fact's hypotheses."""
+    return _Signs(fact, with_premises=False).direction(aim.term) == _DIRECTIONS.get(aim.op[0])
+
+
 def speaks_for_itself(forms: Sequence[Term], op: str) -> bool:
     """Whether the last form has its sign whatever the hypotheses, as a square has."""
     return bool(forms) and not signs_of(forms[-1], {}, {}) & ~RELATIONS[op]
@@ -201,9 +219,12 @@ def routine(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
         ]
     if forms[-1] is ZERO:
         return [_identity(narrator, fact, aim, why)]
+    why = () if speaks_for_itself(forms, aim.op) and forms[-1] is aim.term else why
     if forms[-1] is aim.term and (order := _applied_function(fact)):
         name, inner = order
         return [line(f"That follows from {{}}, because {name} is increasing.", narrator.condition(inner))]
+    if forms[-1] is aim.term and len(why) == 2 and isinstance(why[1], Term) and restates(why[1], aim.formula):
+        return [_known_already(narrator, fact, why[1])]
     if forms[-1] is aim.term:
         return [line(f"{{}} is plainly {sign}{{}}.", aim.opening, why)]
     if not aim.words:
@@ -211,6 +232,15 @@ def routine(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
     return [
         line(f"{{}} is {{}}, which is {sign}{{}}.", aim.opening, equal(*(f for f in forms if f is not aim.term)), why)
     ]
+
+
+def _known_already(narrator: Narrator, fact: Fact, reason: Term) -> Line:
+    """Where the only reason is the claim over again, say where that comes from."""
+    if any(restates(given, reason) for given in fact.givens):
+        return line("That is assumed here.")
+    givens = [narrator.assumption(given, narrator.known) for given in ordered(fact.givens & narrator.known)]
+    givens = [given for given in givens if given.variables and given.variables <= reason.variables]
+    return line("That is a standard bound{}.", say(", for {}", listing(givens)) if givens else ())
 
 
 def _applied_function(fact: Fact) -> tuple[str, Fact] | None:
@@ -227,6 +257,8 @@ def _applied_function(fact: Fact) -> tuple[str, Fact] | None:
 def _identity(narrator: Narrator, fact: Fact, aim: Aim, why: Sentence) -> Line:
     laws, claim = _laws(fact), fact.claim
     how = f"By {laws}," if laws else "Over a common denominator," if _has(claim, "div") else "After expanding,"
+    if not laws and any(_has(claim, op) for op in ("Max", "Min")):
+        how = "Whichever argument of max or min is the larger,"
     if _has(claim, "Derivative"):
         how = "After differentiating by the usual rules" + (f", and by {laws}," if laws else ",")
     if not claim.variables and not _has(claim, "Derivative"):

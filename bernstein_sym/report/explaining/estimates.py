@@ -28,9 +28,15 @@ def _ranges(narrator: Narrator, bounds: Iterable[Term]) -> Sentence:
     return listing([shown for term, own in sides.items() for shown in narrator.bounds(narrator.present(term), own)])
 
 
-def boxes(narrator: Narrator, _: Fact, corners: Sequence[Term], aim: Aim) -> list[Line]:
-    text = f"On {{}}, cut into small pieces, interval arithmetic shows that {{}} is {SIGN_WORDS.get(aim.op, 'true')}."
-    return [line(text, _ranges(narrator, corners) or "the region", aim.subject)]
+def boxes(narrator: Narrator, fact: Fact, corners: Sequence[Term], aim: Aim) -> list[Line]:
+    """It speaks only of what was enclosed: another factor may have no value on the edge of the box."""
+    shown = say(f"{{}} is {SIGN_WORDS.get(aim.op, 'true')}", aim.subject)
+    if aim.factor.constant is None:
+        shown = say("{}, which is enough", narrator.present(fact.claim))
+    enclosures = (used for used in reached(fact, lambda used: used.rule != "enclose") if used.rule == "enclose")
+    cut = ", where the hypotheses hold," if any(not used.givens.issubset(corners) for used in enclosures) else ""
+    text = f"On {{}}, cut into small pieces, interval arithmetic shows that{cut} {{}}."
+    return [line(text, _ranges(narrator, corners) or "the region", shown)]
 
 
 def taylor(narrator: Narrator, fact: Fact, terms: Sequence[Term], aim: Aim) -> list[Line]:

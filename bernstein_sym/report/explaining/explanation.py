@@ -17,9 +17,9 @@ from ...kernel.errors import BernsteinError
 from ...kernel.probability.language import is_probabilistic
 from ...kernel.probability.models import head
 from ...kernel.statement import Verdict
-from ...kernel.terms import Term, apply, relation, substitute, subterms, variable
+from ...kernel.terms import OVER_INDICES, Term, apply, fresh, relation, substitute, subterms, transform, variable
 from ...results import Result, point_text
-from ...syntax.definitions import Definition
+from ...syntax.definitions import Definition, Definitions
 from ...syntax.parser import is_chain
 from ...syntax.pretty import SIGNS
 from ...syntax.text import read_term
@@ -30,7 +30,9 @@ from .abbreviations import Abbreviations
 from .narrator import Narrator
 from .probability import digest
 
-_QUOTED = re.compile(r"(?<=the term ).*(?= has no real value)|(?<=it holds for ).*(?=\.$)")  # the formulas in evidence
+_QUOTED = re.compile(
+    r"(?<=[Tt]he term ).*(?= has no real value)|(?:(?<= holds for )|(?<= and for )).*?(?= and for |\.$)"
+)  # the formulas in evidence
 MAX_ROW = 100  # longer hypotheses get a row each
 
 
@@ -40,6 +42,27 @@ def definitions_in(module: str) -> dict[str, Definition]:
         return {}
     imported = {value.name: value for value in vars(sys.modules[module]).values() if isinstance(value, Definition)}
     return imported | definitions_of(sys.modules[module])
+
+
+def read_evidence(text: str, definitions: Definitions) -> Sentence:
+    """A sentence of `check`, with its formulas read and its minus signs typeset."""
+    pieces = read_prose(_QUOTED.sub(r"`\g<0>`", text), definitions)
+    return tuple(
+        re.sub(r"(?:(?<= is )|(?<= are ))-", "−", piece) if isinstance(piece, str) else piece for piece in pieces
+    )
+
+
+def _with_own_indices(term: Term) -> Term:
+    """A sum over k that runs up to k gets another index."""
+
+    def change(part: Term) -> Term | None:
+        if part.op not in OVER_INDICES or all(part.args[0].name not in end.variables for end in part.args[2:]):
+            return None
+        index, body, *ends = part.args
+        other = fresh("j", {inner.name for inner in subterms(part)})
+        return part.with_args((other, _with_own_indices(substitute(body, {index.name: other})), *ends))
+
+    return transform(term, change)
 
 
 def equation_of(definition: Definition) -> Term:
@@ -109,6 +132,13 @@ class Explanation:
         written = {part.name for part in subterms(self.step.statement.claim, *self.step.statement.givens)}
         return [*self._short.equations([self.claim, *self.hypotheses], written), *named]
 
+    @property
+    def proof_definitions(self) -> list[Term]:
+        """The same for the names that only the proof uses."""
+        terms = [piece for _, item in walk(self.lines) for piece in item.sentence if isinstance(piece, Term)]
+        written = {part.name for part in subterms(self.step.statement.claim, *self.step.statement.givens)}
+        return [equation for equation in self._short.equations(terms, written) if equation not in self.definitions]
+
     @cached_property
     def _short(self) -> Abbreviations:
         return Abbreviations(self.visible.values())
@@ -137,7 +167,7 @@ class Explanation:
     @cached_property
     def lines(self) -> list[Line]:
         """Why the verdict holds."""
-        return rewritten(self._reasons(), self._short)
+        return rewritten(self._reasons(), lambda term: _with_own_indices(self._short(term)))
 
     def _reasons(self) -> list[Line]:
         step, result = self.step, self.result
@@ -159,7 +189,7 @@ class Explanation:
         texts, witness = evidence(step, result), self._witness()
         if witness:
             texts[0] = texts[0].replace(f"At {point_text(result.point)} ", "There ", 1)
-        lines = [*witness, *(Line(read_prose(_QUOTED.sub(r"`\g<0>`", text), self.visible)) for text in texts)]
+        lines = [*witness, *(Line(read_evidence(text, self.visible)) for text in texts)]
         return [*lines, *self._proof()] if result.verdict is Verdict.VACUOUS else lines
 
     def _witness(self) -> list[Line]:
@@ -191,15 +221,16 @@ class Explanation:
         except (BernsteinError, RecursionError):
             return [line("The kernel has checked the proof, but its formulas are too large to set out here.")]
 
-    def heading(self) -> list[str]:
-        """The statement, in the terminal."""
+    def heading(self, *, with_proof: bool = True) -> list[str]:
+        """The statement, in the terminal, and what leads into its proof."""
         claim = say("{} ≈ {}", *self.claim.args) if self.step.kind is Kind.PRINTED else (self.claim,)
         rows = [("claim", claim), ("given", listing(self.hypotheses, ", "))]
         if len(as_text(rows[1][1])) > MAX_ROW:
             rows[1:] = [("given" if given is self.hypotheses[0] else " " * 5, (given,)) for given in self.hypotheses]
         rows += [("where", (equation,)) for equation in self.definitions]
+        rows += [("where", (equation,)) for equation in (self.proof_definitions if with_proof else ())]
         title = f"{self.name(self.step)} is {self.status}" if self.step.module else self.status
-        prose = [as_text(self.why), *(as_text(caveat.sentence) for caveat in self.caveats)]
+        prose = [as_text(self.why if with_proof else ()), *(as_text(caveat.sentence) for caveat in self.caveats)]
         return [
             title,
             *(f"  {label}  {as_text(row)}" for label, row in rows if row),

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ...kernel.certificate import premises
 from ...kernel.facts import Fact
-from ...kernel.terms import FALSE, RELATIONS, Term, ordered, relation, substitute
-from ..prose import Code, Line, Sentence, headed, line, listing, renamed, say
+from ...kernel.functions import rational
+from ...kernel.terms import FALSE, RELATIONS, Term, difference, ordered, relation, substitute, subterms
+from ..prose import Code, Line, Sentence, headed, line, listing, put_for, renamed, say
 from . import absurdities, algebra, estimates, slopes
 from .aims import Aim, aim_of
 from .presenting import length
@@ -83,9 +84,8 @@ def citation(narrator: Narrator, fact: Fact) -> Line | None:
     lemma, variables, values = found
     written = narrator.present.folded(lemma.claim)
     put = {x.name: narrator.present(value) for x, value in zip(variables, values, strict=True)}
-    settings = [relation(x, "==", put[x.name]) for x in variables if x is not put[x.name]]
+    at = put_for([(x, put[x.name]) for x in variables if x is not put[x.name]])
     shown = substitute(written, put) if core(fact).rule != "tautology" else narrator.present(fact.claim)
-    at = say(" at {}", listing(settings)) if settings else ()
     hypotheses = [used for used in reached(fact, lambda used: used.rule == "remark") if used.rule == "remark"]
     needed = [lemma for step in (fact, *(used.arguments[0] for used in hypotheses)) for lemma in _discharged(step)]
     reasons = narrator.support(filter(narrator.cites, needed))
@@ -177,8 +177,11 @@ def _inverse(narrator: Narrator, fact: Fact, method: str, terms: Sequence[Term],
     how: Sentence = (_INVERSES[method],)
     if terms[2:]:
         how = ("square both sides",) if terms[2].value == 2 else say("{} {}", how, terms[2])
-    start = line("Isolate {} and {}. It is then enough to show {}.", narrator.present(terms[0]), how, shown)
-    return [start, *narrator.of(inner, onward)]
+    isolated = narrator.present(terms[0])
+    first = say("Isolate {}", isolated) if isolated in set(subterms(aim.term)) else ("Rearrange",)
+    if not shown.variables and rational(difference(shown)) is not None:
+        return [line("{} and {}. All that is left is {}.", first, how, shown)]
+    return [line("{} and {}. It is then enough to show {}.", first, how, shown), *narrator.of(inner, onward)]
 
 
 def _is_undoing(fact: Fact, terms: Sequence[Term]) -> bool:
@@ -298,9 +301,9 @@ def by_rule(narrator: Narrator, fact: Fact, aim: Aim) -> list[Line]:
         return [cited]
     if fact.rule == "instantiate":
         general, variables, values = fact.arguments
-        settings = [relation(x, "==", narrator.present(term)) for x, term in zip(variables, values, strict=True)]
+        at = put_for([(x, narrator.present(term)) for x, term in zip(variables, values, strict=True)])
         shown, inner, onward = narrator.restated(general)
-        return [line("This is {} at {}.", shown, listing(settings)), *narrator.of(inner, onward)]
+        return [line("This is {}{}.", shown, at), *narrator.of(inner, onward)]
     if fact.rule == "tautology":
         return _logic(narrator, fact, used, aim)
     name = _RULES.get(fact.rule) or f"the rule “{fact.rule.replace('_', ' ')}”"

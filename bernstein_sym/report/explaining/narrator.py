@@ -265,10 +265,18 @@ class Narrator:
                     lines.append(line(f"Side condition: {{}} exists{why}.", self.present.folded(fact.claim.args[0])))
                 elif self.is_substantial(fact):
                     lines.append(self.stated(fact, "Side condition:"))
-                else:
+                elif not self._goes_without_saying(fact):
                     lines.append(line("Side condition: {}{}.", self.present(fact.claim), algebra.grounds(self, fact)))
         unique = {tuple(item.sentence for _, item in walk([told])): told for told in lines}
         return [replace(item, routine=True) for item in unique.values()]
+
+    def _goes_without_saying(self, fact: Fact) -> bool:
+        """As x ≠ 0 does where x > 0 is assumed, or x ≤ x."""
+        shown = self.present(fact.claim)
+        if shown.op not in RELATIONS:
+            return False
+        alike = (self.assumption(given, self.known) for given in fact.givens if given.op in RELATIONS)
+        return shown.args[0] is shown.args[1] or any(set(given.args) == set(shown.args) for given in alike)
 
     def condition(self, fact: Fact) -> Term:
         return self.assumption(fact.claim, fact.givens if fact.rule != "assume" else self.known)

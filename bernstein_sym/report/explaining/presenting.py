@@ -6,9 +6,10 @@ logarithms are joined, and whatever the author wrote is shown as it was written.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, starmap
 from math import prod
 
 from flint import fmpq
@@ -117,7 +118,7 @@ def multiplied(above: Iterable[Term], below: Iterable[Term] = ()) -> Term:
     if scale == 0:
         return ZERO
     top, bottom = (
-        product([number(size)] * (size != 1) + sorted(side, key=_place_in_product))
+        product([number(size)] * (size != 1) + sorted(starmap(raised, Counter(side).items()), key=_place_in_product))
         for size, side in zip((abs(scale.p), scale.q), sides, strict=True)
     )
     size = top if bottom is ONE else top / bottom
@@ -181,6 +182,7 @@ class Presenter:
         if form is None or term in self._as_written:
             return min([self.folded(term), *([self.ratio(form)] if form else [])], key=length)
         shown, unchanged = self.ratio(form), self.folded(term)
+        unchanged = multiplied([unchanged]) if unchanged.op == "mul" else unchanged
         return unchanged if form.atoms and 3 * length(unchanged) + 12 < 2 * length(shown) else shown
 
     def folded(self, term: Term) -> Term:
@@ -251,8 +253,10 @@ class Presenter:
         """1 or -1: the way round that the author has it, or else the one that is positive at a typical point."""
         if factor.term in self._by_form or (-factor).term in self._by_form:
             return 1 if factor.term in self._by_form else -1
-        point = {name: self._typical.get(name, TYPICAL[0]) for name in factor.term.variables}
-        return -1 if value_at(factor.term, point) < 0 else 1
+        return -1 if value_at(factor.term, self.typical_point(factor.term)) < 0 else 1
+
+    def typical_point(self, term: Term) -> dict[str, float]:
+        return {name: self._typical.get(name, TYPICAL[0]) for name in term.variables}
 
     def _monomial(self, content: fmpq, powers: Powers) -> Term:
         sides: tuple[list[Term], list[Term]] = ([number(content)], [])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,9 @@ from flint import fmpq
 from ...kernel.facts import Fact
 from ...kernel.functions import rational
 from ...kernel.ratio import Ratio
-from ...kernel.terms import ZERO, Term, relation, substitute
+from ...kernel.terms import ZERO, Term, ordered, relation, substitute, unfold
 from ...search.forms import UNIT, constant
-from ..numerals import approximately
+from ..numerals import approximately, value_at
 from ..prose import Line, Sentence, line, listing, say
 from .aims import SIGN_WORDS, Aim, Function
 from .algebra import MAX_LENGTH, equal, grounds, simplified, speaks_for_itself, with_evident_sign
@@ -42,14 +43,14 @@ def named(narrator: Narrator, aim: Aim, factor: Ratio, body: Term, x: Term, op: 
     if function := narrator.functions.get(key):
         return function, []
     if scale:
-        function = narrator.functions[key] = Function(narrator.new_name(), x, body, scale)
+        function = narrator.functions[key] = Function(narrator.new_name(), x, body, scale, aim.term)
         if aim.words:
             return function, [line("Let {} be {}.", function.value, aim.subject)]
         return function, [line("Regard {} as a function {}.", aim.subject, function.value)]
     # The function is turned to have the sign of the aim, so that the other factor is not negative.
     scale = fmpq(-1 if {op[0], aim.op[0]} == {"<", ">"} else 1)
-    function = narrator.functions[key] = Function(narrator.new_name(), x, body, scale)
     rest, shown = narrator.present.ratio(factor / constant(scale)), narrator.present(scale * body)
+    function = narrator.functions[key] = Function(narrator.new_name(), x, body, scale, shown)
     split = multiplied([rest, function.value])
     start = say("{} is {}", aim.opening, split) if aim.words else say("Write {}", relation(aim.term, "==", split))
     definition, wanted = relation(function.value, "==", shown), relation(function.value, aim.op, 0)
@@ -134,7 +135,7 @@ def _slope(narrator: Narrator, function: Function, descent: Descent) -> Line:
     fact, aim = descent.slope, _slope_aim(function, descent)
     t = fact.claim.args[0].args[0]
     bounds = frozenset(given for given in fact.givens if t.name in given.variables and given not in narrator.known)
-    shown = narrator.bounds(t, bounds)
+    shown = narrator.bounds(t, [*bounds, *_missing_bounds(narrator, descent, t, bounds)])
     where, sign = say(" for {}", listing(shown)) if shown else (), SIGN_WORDS[aim.op]
     lemmas = narrator.cited_equations(fact)
     if narrator.is_substantial(fact) and not lemmas:
@@ -154,14 +155,39 @@ def _slope(narrator: Narrator, function: Function, descent: Descent) -> Line:
     return line(f"{{}} {{}}, which is {sign}{{}}{{}}.", lead, equal(aim.term, *forms), where, why)
 
 
+def _missing_bounds(narrator: Narrator, descent: Descent, t: Term, bounds: frozenset[Term]) -> list[Term]:
+    """A slope is said to have its sign on a range with both its ends, though its proof may need only one."""
+    ends = descent.end.args[2:] if descent.end.op == "Limit" else (descent.end,)
+    found = [relation(t, ">" if descent.rightwards else "<", end) for end in ends]
+    for given in ordered(descent.slope.givens - bounds):
+        if given.op[0] in "<>" and t.name in given.variables:
+            left, right = (shown := narrator.assumption(given)).args
+            found += [shown] if left is t else [relation(t, MIRRORED[shown.op], left)] if right is t else []
+    usable = (b for b in found[::-1] if t.name not in b.args[1].variables and length(b.args[1]) <= MAX_LENGTH // 3)
+    sides = {bound.op[0]: bound for bound in usable}
+    return [bound for side, bound in sides.items() if all(other.op[0] != side for other in bounds)]
+
+
+def _has_value_at(narrator: Narrator, function: Function, end: Term) -> bool:
+    """Search cancels what the reader still sees, as in p·log(e/p) + p·log(p) at p = 0."""
+    if function.written is None:
+        return True
+    inside = unfold(function.written)
+    there = substitute(inside, {function.x.name: unfold(end)})
+    inner, edge = (value_at(term, narrator.present.typical_point(term)) for term in (inside, there))
+    return math.isnan(inner) or not math.isnan(edge)
+
+
 def _conclusion(narrator: Narrator, function: Function, descent: Descent) -> tuple[Line, list[Line]]:
     """The words "So f(x) ≥ f(0) = 0", and the proof for the end if that takes one."""
     end, start, slope_op = descent.end, descent.start, function.sign(descent.slope.claim.op)
     if end.op == "Limit":
         place = [narrator.present(point) for point in end.args[2:]]
         value = end.with_args((function.x, function.value, *place))
-    else:
+    elif _has_value_at(narrator, function, end):
         value = function.at(end, narrator.present(end))
+    else:
+        value = Term("Limit", (function.x, function.value, narrator.present(end)), "+" if descent.rightwards else "-")
     aim = Aim(value, function.sign(start.claim.op), "", constant(function.scale))
     order = slope_op if descent.rightwards else MIRRORED[slope_op]
     is_routine = not narrator.is_substantial(start)
