@@ -53,6 +53,8 @@ def slip_in_names(statement: Statement) -> str:
     for name in sorted(names):
         if len(name) > 1 and names.issuperset(name):
             return f"Here {name} is one variable. For a product, write {'*'.join(name)}."
+        if (call := re.fullmatch("(log|ln|exp|sqrt|sin|cos|tan)(.+)", name)) and call[2] in names:
+            return f"Here {name} is one variable. For the function, write {call[1]}({call[2]})."
         if _LONG_NAMES.get(name) in names:
             return f"Here {name} and {_LONG_NAMES[name]} are two variables."
         if name.lower() in ("inf", "infty", "infinity") or name in ("Pi", "PI"):

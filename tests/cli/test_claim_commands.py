@@ -77,6 +77,7 @@ def test_an_easy_claim_loads_nothing_heavy(python):
     ("arguments", "sentence"),
     [
         (["ab <= (a^2 + b^2)/2"], "For a product, write a*b."),
+        (["lnx < x"], "write ln(x)."),
         (["eps >= ε"], "eps and epsilon are two variables."),
         (["x < inf"], "inf is a variable"),
         (["n^2 >= n", "--integer", "N"], "The integer N does not occur"),
