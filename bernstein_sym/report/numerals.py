@@ -59,7 +59,7 @@ def decimal(term: Term, digits: int) -> str:
 
 
 def _is_exact(term: Term, shown: str) -> bool:
-    exact = rational(term)
+    exact = fmpq(0) if shown == "0" else rational(term)  # only a ball that is exactly zero is shown as 0
     return exact is not None and fmpq(*Decimal(shown).as_integer_ratio()) == exact
 
 

@@ -11,6 +11,7 @@ from bernstein_sym.kernel.statement import conclude
 from bernstein_sym.kernel.terms import unfold
 from bernstein_sym.report.explaining.narrator import Narrator
 from bernstein_sym.report.explaining.presenting import Presenter
+from bernstein_sym.report.numerals import approximately
 from bernstein_sym.report.prose import Code, as_text, read_prose, walk, without_routine
 from bernstein_sym.search.strategy import settle
 from bernstein_sym.syntax.reading import statement_of, term_of
@@ -216,3 +217,8 @@ def test_every_letter_in_a_proof_has_one_meaning():
 
     assert "∑[k = 1 … k]" not in repr(explain(supermartingale_mean, timeout=60))
     assert "where  W = X − 𝔼[X]" in repr(explain(paley_zygmund, timeout=60))
+
+
+def test_an_exact_zero_is_not_called_approximate():
+    assert approximately(term_of("log(1)"), 4) == "0"
+    assert approximately(term_of("exp(-1000)"), 4).startswith("about")

@@ -240,7 +240,7 @@ def _known_already(narrator: Narrator, fact: Fact, reason: Term) -> Line:
         return line("That is assumed here.")
     givens = [narrator.assumption(given, narrator.known) for given in ordered(fact.givens & narrator.known)]
     givens = [given for given in givens if given.variables and given.variables <= reason.variables]
-    return line("That is a standard bound{}.", say(", for {}", listing(givens)) if givens else ())
+    return line("That follows at once from {}.", listing(givens)) if givens else line("That is a standard bound.")
 
 
 def _applied_function(fact: Fact) -> tuple[str, Fact] | None:
