@@ -5,7 +5,7 @@ Bernstein's inequality leaves `r <= sqrt(A*r**beta) + a`, with `r` on both sides
 Main statements: `case_split`, and `rate_bound`, whose closed form is `rate`.
 """
 
-from bernstein_sym import cases, define, derive, lemma
+from bernstein_sym import cases, chain, define, derive, lemma
 
 b = define("b = 2")  # a difference of losses in [0, 1] is within 2 of its mean
 
@@ -14,8 +14,11 @@ root_above_half = lemma(
     given="r <= sqrt(A*r**beta) + a, r > 2*a, a >= 0",
     why="If `r` is more than twice the linear term, then the root makes up more than half of it.",
 )
-power_below_constant = lemma(
-    "r**(2 - beta) < 4*A",
+power_below_constant = chain(
+    "r**(2 - beta)",
+    ("==", "4*(r/2)**2/r**beta", "Split the power."),
+    ("<", "4*(A*r**beta)/r**beta", "Square the hypothesis, both of whose sides are positive."),
+    ("==", "4*A", "Cancel."),
     given="r/2 < sqrt(A*r**beta), r > 0, A > 0",
     why="Square both sides, and divide by `r**beta`.",
 )
