@@ -70,10 +70,10 @@ def limited(tactic: Tactic, seconds: float) -> Answer:
         try:
             os.dup2(2, 1)
             signal.setitimer(signal.ITIMER_PROF, seconds)
-            start, verdict = time.process_time(), "crashed"
+            start, verdict = time.thread_time(), "crashed"  # under a CPU timer the process clock moves in ticks
             with suppress(Exception):
                 verdict = tactic()
-            os.write(sink, json.dumps([verdict, time.process_time() - start]).encode())
+            os.write(sink, json.dumps([verdict, time.thread_time() - start]).encode())
         finally:
             os._exit(0)
     os.close(sink)

@@ -30,7 +30,10 @@ _MOST_EXPLORED = 10  # failures for which we look for where the claim does hold
 def settings_of(options: Namespace) -> Settings:
     """The project's settings, with what the command line overrides."""
     chosen = {name: getattr(options, name, None) for name in ("timeout", "jobs", "certificates", "hunt")}
-    return replace(settings_for(options.paths), **{name: value for name, value in chosen.items() if value is not None})
+    project = settings_for(options.paths)
+    if not options.paths:  # the library's certificates do not belong in the project's folder
+        project = replace(project, certificates=None)
+    return replace(project, **{name: value for name, value in chosen.items() if value is not None})
 
 
 def gather(paths: Sequence[Path], settings: Settings) -> Collection:

@@ -196,6 +196,7 @@ def completed(statement: Statement, definitions: Definitions) -> Statement:
     integers = tuple(dict.fromkeys((*statement.integers, *sorted(_free_ends(apply("and", *meanings))))))
     _refuse_lists_as_numbers(parts)
     _refuse_idle_integers(parts, integers)
+    _refuse_single_index(meanings[0], meanings[1:])
     return Statement(claim, (*declarations, *givens), integers)
 
 
@@ -208,6 +209,17 @@ def _free_ends(term: Term) -> frozenset[str]:
     if term.op in OVER_INDICES:
         found += [end.variables for end in term.args[2:] if end.op == "variable"]
     return term.variables & frozenset[str]().union(*found)
+
+
+def _refuse_single_index(claim: Term, givens: Iterable[Term]) -> None:
+    """A given w[i] >= 0 is about one i, where a reader of Sum(w[i], (i, 1, n)) would take it to be about each."""
+    running = {part.args[0].name for part in subterms(claim) if part.op in OVER_INDICES} - claim.variables
+    for given in givens:
+        for family in (part for part in subterms(given) if part.op in FAMILIES):
+            for name in sorted(running & given.variables & family.variables):
+                raise ReadError(
+                    f"a given speaks of {family.name} at just one {name}: put it in ForAll(..., ({name}, 1, n))"
+                )
 
 
 def _refuse_lists_as_numbers(parts: Iterable[Term]) -> None:

@@ -197,6 +197,7 @@ TWO_READINGS = [
     ("Tuple(a, b) <= Tuple(c, d) or Tuple(a, b) >= Tuple(c, d)", []),
     ("Abs(Vector(X[i], (i, 1, n))) >= 0", ["random(X[i])"]),
     ("E[Tuple(X, Y) | G] == 0", ["random(X, Y, G)"]),
+    ("Sum(w[i], (i, 1, n)) >= 0", ["sequence(w[i])", "w[i] >= 0", "n >= 1"]),
     ("integrable(X)", ["random(X, Y)", "bounded(Tuple(X, Y))"]),
     (sympy.Eq(dummy, real), []),
     (real > 0, [dummy > 0]),

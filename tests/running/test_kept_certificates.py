@@ -1,10 +1,12 @@
 import json
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from bernstein_sym import prove
+from bernstein_sym.cli.checking import settings_of
 
 SOURCE = """from bernstein_sym import *
 line = lemma("exp(x) >= 1 + x", given=["x >= 0"], by=monotone("x", start=0))
@@ -81,3 +83,9 @@ def test_a_kept_model_of_the_givens_is_confirmed_or_found_again(project, command
         file.write_text(json.dumps({**json.loads(text), "example": example}))
         run = command(*check)
         assert (run.status, "warning" in run.out) == (0, False)
+
+
+def test_the_library_keeps_nothing_in_a_projects_folder(project):
+    project({"pyproject.toml": '[tool.bernstein-sym]\ncertificates = "kept"\n', "a.py": SOURCE})
+    assert settings_of(Namespace(paths=[])).certificates is None
+    assert settings_of(Namespace(paths=[Path("a.py")])).certificates.name == "kept"
