@@ -19,6 +19,8 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any, NamedTuple, TypeAlias
 
+from bernstein_sym.running.workers import GC_THRESHOLDS
+
 from .peer_terms import Tactic, Unsupported, read
 from .peers import PEERS
 from .tables import duration, machine, table
@@ -54,21 +56,24 @@ def tactics_of(prover: str, row: Row, timeout: float) -> list[Tactic]:
 
 
 def warm_up(prover: str) -> None:
-    """Imports and first calls are charged to no claim."""
+    """Imports and first calls are charged to no claim; nor, after a fork, is copying the pages that they touch."""
     for row in WARM_UP:
         with suppress(Unsupported):
             for tactic in tactics_of(prover, row, 10):
                 with suppress(Exception):
                     tactic()
     gc.freeze()
+    if prover == OURS:
+        gc.set_threshold(*GC_THRESHOLDS)  # as in the worker that `prove` uses
 
 
-def limited(tactic: Tactic, seconds: float) -> Answer:
+def limited(prover: str, tactic: Tactic, seconds: float) -> Answer:
     """Run a tactic in a forked process, so that no claim gains from another's caches, and a CPU timer can end it."""
     source, sink = os.pipe()
     if (child := os.fork()) == 0:
         try:
             os.dup2(2, 1)
+            warm_up(prover)
             signal.setitimer(signal.ITIMER_PROF, seconds)
             start, verdict = time.thread_time(), "crashed"  # under a CPU timer the process clock moves in ticks
             with suppress(Exception):
@@ -91,7 +96,7 @@ def measure(prover: str, timeout: float, row: Row) -> Answer:
         return Answer("unsupported", 0)
     total = 0.0
     for place, tactic in enumerate(tactics):
-        verdict, seconds = limited(tactic, max(timeout - total, 1e-3) / (len(tactics) - place))
+        verdict, seconds = limited(prover, tactic, max(timeout - total, 1e-3) / (len(tactics) - place))
         total += seconds
         if verdict != "open" and (verdict != "crashed" or prover == OURS):
             return Answer(verdict, total)

@@ -32,6 +32,7 @@ Argument: TypeAlias = Callable[[Context, Term], Fact]
 # Steps of proof search after each turn of the search for a witness, which grows more thorough.
 TURNS = (150, 600, 3000, inf)
 MAX_SHOWN = 300
+SHORT_CLAIM = 20
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,8 @@ class _Search:
     def _claim(self, context: Context, goal: Term, fuel: int) -> Fact:
         if self.argument:
             return context.close(self.argument(context, goal))
-        first = context.show(goal, fuel if self.lemmas else QUICK)
+        # Expanding a long formula to read off its sign costs more than enclosing it.
+        first = context.show(goal, fuel if self.lemmas else QUICK) if self.lemmas or goal.size <= SHORT_CLAIM else None
         return first or as_written(context, goal, fuel) or context.need(goal, fuel)
 
     def reason(self) -> str:

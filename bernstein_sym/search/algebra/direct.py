@@ -22,6 +22,7 @@ WORK = (1_000, 0, 4_000, 12_000, 50_000)  # for each turn
 WORK_PER_GIVEN = 40
 TRIES = 40
 MAX_NESTING = 4
+LONG_NUMBER_BITS = 8
 _ALGEBRAIC = {
     "number",
     "variable",
@@ -45,9 +46,14 @@ def by_plain_algebra(statement: Statement, deadline: Deadline, turn: int = 0) ->
 
     At turn 0 nobody has looked whether the givens can hold, so that is settled first.
     """
+    has_root = has_long_number = False
     for part in subterms(statement.goal, *statement.hypotheses):
         if part.op not in _ALGEBRAIC or (part.op == "pow" and rational(part.args[1]) is None):
             return None
+        has_root |= part.op == "sqrt" and bool(part.variables)
+        has_long_number |= part.op == "number" and part.value.height_bits() > LONG_NUMBER_BITS
+    if has_root and has_long_number and not turn:
+        return None  # most likely a numerical approximation, which boxes settle sooner
     return attempt(_proved, statement, deadline, turn) if statement.variables and WORK[turn] else None
 
 
