@@ -33,7 +33,7 @@ _DECIMAL = re.compile(r"-?(?:[0-9]{0,10000}\.)?[0-9]{1,10000}(?:e[-+]?[0-9]{1,5}
 
 def premises(fact: Fact) -> Iterator[Fact]:
     for argument in fact.arguments:
-        for item in argument if isinstance(argument, list | tuple) else (argument,):
+        for item in argument if isinstance(argument, tuple) else (argument,):
             if isinstance(item, Fact):
                 yield item
 
@@ -57,12 +57,13 @@ def dump(theorem: Theorem) -> dict[str, Any]:
     places: dict[Term | Fact, int] = {}
 
     def store(item: Any) -> Any:
-        if isinstance(item, list | tuple):
-            return [store(member) for member in item]
-        if isinstance(item, Term) and item not in places:
-            terms.append([item.op, item.name, *([str(item.value)] if item.op == "number" else map(store, item.args))])
-            places[item] = len(terms) - 1
-        return places[item] if isinstance(item, Term | Fact) else item
+        if isinstance(item, Term):
+            if item not in places:
+                row = [str(item.value)] if item.op == "number" else [*map(store, item.args)]
+                places[item] = len(terms)
+                terms.append([item.op, item.name, *row])
+            return places[item]
+        return places[item] if isinstance(item, Fact) else [*map(store, item)] if isinstance(item, tuple) else item
 
     for fact in steps(theorem.facts):
         places[fact] = len(facts)

@@ -26,6 +26,11 @@ def ring(size: int) -> Any:
     return fmpq_mpoly_ctx.get(("x", size), "lex")
 
 
+@cache
+def _one(size: int) -> Polynomial:
+    return ring(size).constant(1)
+
+
 def _bits(polynomial: Polynomial) -> int:
     return int(max(map(fmpq.height_bits, polynomial.coeffs()), default=0))
 
@@ -75,7 +80,7 @@ class Ratio:
         else:
             if bottom.is_zero():
                 raise InvalidCertificate("division by a term that is always zero")
-            common = _gcd(top, bottom) * bottom.leading_coefficient()
+            common = bottom if bottom.is_constant() else _gcd(top, bottom) * bottom.leading_coefficient()
             top, bottom = top / common, bottom / common
             used = [i for i, (m, n) in enumerate(zip(top.degrees(), bottom.degrees(), strict=True)) if m > 0 or n > 0]
         if len(used) < len(atoms):
@@ -84,7 +89,7 @@ class Ratio:
             bottom = None if bottom is None else _moved(bottom, len(used), places)
         self.atoms: tuple[Term, ...] = atoms
         self.top: Polynomial = top
-        self.bottom: Polynomial = ring(len(atoms)).constant(1) if bottom is None else bottom
+        self.bottom: Polynomial = _one(len(atoms)) if bottom is None else bottom
         self._term: Term | None = None
 
     def _like(self, top: Polynomial, bottom: Polynomial) -> Ratio:
@@ -118,8 +123,8 @@ class Ratio:
         """Top and bottom as polynomials in more atoms."""
         if atoms == self.atoms:
             return self.top, self.bottom
-        places = dict(enumerate(map(atoms.index, self.atoms)))
-        return _moved(self.top, len(atoms), places), _moved(self.bottom, len(atoms), places)
+        size, places = len(atoms), dict(enumerate(map(atoms.index, self.atoms)))
+        return _moved(self.top, size, places), _one(size) if self.bottom.is_one() else _moved(self.bottom, size, places)
 
     def equals(self, other: Ratio) -> bool:
         return self.atoms == other.atoms and self.top == other.top and self.bottom == other.bottom
@@ -143,6 +148,8 @@ class Ratio:
         return multiply_ratios((self, other))
 
     def __truediv__(self, other: Ratio) -> Ratio:
+        if value := other.constant:
+            return self._like(self.top / value, self.bottom)
         return self * other**-1
 
     def __pow__(self, n: int) -> Ratio:
@@ -162,7 +169,7 @@ def _merged(*groups: tuple[Term, ...]) -> tuple[Term, ...]:
 
 def add_ratios(ratios: Sequence[Ratio]) -> Ratio:
     atoms = atoms_of(ratios)
-    top, bottom = ring(len(atoms)).constant(0), ring(len(atoms)).constant(1)
+    top, bottom = ring(len(atoms)).constant(0), _one(len(atoms))
     for ratio in ratios:
         next_top, next_bottom = ratio.over(atoms)
         if next_bottom == bottom:
@@ -176,7 +183,7 @@ def add_ratios(ratios: Sequence[Ratio]) -> Ratio:
 
 def multiply_ratios(ratios: Sequence[Ratio]) -> Ratio:
     atoms = atoms_of(ratios)
-    top = bottom = ring(len(atoms)).constant(1)
+    top = bottom = _one(len(atoms))
     for ratio in ratios:
         next_top, next_bottom = ratio.over(atoms)
         top, bottom = _times(top, next_top), _times(bottom, next_bottom)

@@ -173,8 +173,13 @@ def variable(name: str) -> Term:
     return Term("variable", (), name)
 
 
+_SMALL = {n: number(n) for n in range(-8, 33)}  # kept, since making a number takes longer than finding one
+
+
 def as_term(operand: Operand) -> Term:
-    return operand if isinstance(operand, Term) else number(operand)
+    if isinstance(operand, Term):
+        return operand
+    return _SMALL[operand] if type(operand) is int and operand in _SMALL else number(operand)
 
 
 def apply(op: str, *args: Operand) -> Term:
