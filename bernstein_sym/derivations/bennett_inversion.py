@@ -28,7 +28,7 @@ k_nonnegative = lemma(
     given="q >= 0",
     by=monotone("q", start=0),
     using=[k_slope],
-    why="`k` starts at zero and never falls.",
+    why="`k` vanishes at the origin, and its slope is not negative.",
 )
 gap_slope = lemma(
     "Derivative(h(q + q**2/6) - q**2/2, q) == (1 + q/3)*k(q)",
@@ -40,7 +40,7 @@ h_in_q = lemma(
     given="q >= 0",
     by=monotone("q", start=0),
     using=[gap_slope, k_nonnegative],
-    why="So the gap, which also starts at zero, never falls.",
+    why="The two sides agree at the origin, and the left one then grows at least as fast.",
 )
 h_above_r = lemma(
     "h(sqrt(2*r) + r/3) >= r",

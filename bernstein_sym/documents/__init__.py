@@ -1,1 +1,1 @@
-"""Finds the formulas of a .tex or .md file, and makes steps of them."""
+"""Turns what a paper or its notes print, in LaTeX or Markdown, into steps to check."""

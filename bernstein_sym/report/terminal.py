@@ -1,4 +1,4 @@
-"""Results as text for a person: where, what, evidence that can be checked by hand, what it costs, what to do."""
+"""Results as text for a person. A failure gives its place, its witness, the steps that it blocks, and advice."""
 
 from __future__ import annotations
 
