@@ -52,9 +52,14 @@ def by_plain_algebra(statement: Statement, deadline: Deadline, turn: int = 0) ->
             return None
         has_root |= part.op == "sqrt" and bool(part.variables)
         has_long_number |= part.op == "number" and part.value.height_bits() > LONG_NUMBER_BITS
-    if has_root and has_long_number and not turn:
+    if has_root and has_long_number and not turn and _is_on_a_box(statement):
         return None  # most likely a numerical approximation, which boxes settle sooner
     return attempt(_proved, statement, deadline, turn) if statement.variables and WORK[turn] else None
+
+
+def _is_on_a_box(statement: Statement) -> bool:
+    bounded = [given.variables for given in statement.givens if len(given.variables) == 1]
+    return all(bounded.count(frozenset((name,))) >= 2 for name in statement.variables)
 
 
 def _relations(fact: Fact) -> list[Fact]:
