@@ -47,7 +47,7 @@ def _arch(wave: Term, a: Term, low: Term, high: Term) -> Sequent:
     return (relation(a, ">=", low), relation(a, "<=", high)), apply("or", _positive(wave), at_end)
 
 
-def _pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
+def pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
     require(len(terms) % 2 == 0, "law: the terms come in pairs")
     return list(zip(terms[::2], terms[1::2], strict=True))
 
@@ -60,21 +60,21 @@ def _count(term: Term, most: int) -> int:
 
 def _exp_of_sum(*terms: Term) -> Sequent:
     """exp(a1*c1 + ... + an*cn) == exp(a1)**c1 * ... * exp(an)**cn."""
-    return _equal(exp(total(a * c for a, c in _pairs(terms))), product(exp(a) ** c for a, c in _pairs(terms)))
+    return _equal(exp(total(a * c for a, c in pairs(terms))), product(exp(a) ** c for a, c in pairs(terms)))
 
 
 def _log_of_product(*terms: Term) -> Sequent:
     """For positive ai,  log(a1**c1 * ... * an**cn) == c1*log(a1) + ... + cn*log(an)."""
-    pairs = _pairs(terms)
-    signs = [_positive(a) for a, _ in pairs]
-    return _equal(log(product(a**c for a, c in pairs)), total(c * log(a) for a, c in pairs), *signs)
+    parts = pairs(terms)
+    signs = [_positive(a) for a, _ in parts]
+    return _equal(log(product(a**c for a, c in parts)), total(c * log(a) for a, c in parts), *signs)
 
 
 def _power_of_product(p: Term, *terms: Term) -> Sequent:
     """For p > 0,  (a1**c1 * ...)**p == a1**(c1*p) * ...,  where ai > 0, or ai >= 0 and ci is a positive number."""
-    pairs = _pairs(terms)
-    signs = [relation(a, ">=" if (rational(c) or 0) > 0 else ">", 0) for a, c in pairs]
-    return _equal(product(a**c for a, c in pairs) ** p, product(a ** (c * p) for a, c in pairs), _positive(p), *signs)
+    parts = pairs(terms)
+    signs = [relation(a, ">=" if (rational(c) or 0) > 0 else ">", 0) for a, c in parts]
+    return _equal(product(a**c for a, c in parts) ** p, product(a ** (c * p) for a, c in parts), _positive(p), *signs)
 
 
 def _enveloped(remainder: Term, series: Sequence[Term], x: Term) -> Sequent:
@@ -166,11 +166,16 @@ LAWS: dict[str, Callable[..., Sequent]] = {
 }
 
 
+def apply_law(table: dict[str, Callable[..., Sequent]], name: str, terms: Sequence[Term], *about: object) -> Sequent:
+    """A law of a table at these terms. The range or measure that it is about, if any, goes first."""
+    require(name in table, f"no law is called {name!r}")
+    try:
+        return table[name](*about, *terms)
+    except TypeError:
+        raise InvalidCertificate(f"the law {name!r} does not take {len(terms)} terms") from None
+
+
 @rule
 def law(name: str, terms: Sequence[Term]) -> Sequent:
     """C |- P,  where (C, P) is the named law at these terms."""
-    require(name in LAWS, f"no law is called {name!r}")
-    try:
-        return LAWS[name](*terms)
-    except TypeError:
-        raise InvalidCertificate(f"the law {name!r} does not take {len(terms)} terms") from None
+    return apply_law(LAWS, name, terms)

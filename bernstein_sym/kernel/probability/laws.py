@@ -12,9 +12,9 @@ from functools import partial
 from ..errors import require
 from ..facts import Sequent, rule
 from ..functions import exp, rational
+from ..laws import apply_law, pairs
 from ..terms import OVER_INDICES, Term, apply, fresh, relation, substitute, total
 from .language import Measure, Range, at, implies, is_borel, is_conditional, packed
-from .sums import apply_law, pairs
 
 
 def _range(m: Measure, i: Term, low: Term, high: Term) -> Range:
@@ -299,6 +299,6 @@ CONDITIONING_LAWS: dict[str, Callable[..., Sequent]] = {
 def probability_law(name: str, like: Term, x: Term, terms: Sequence[Term]) -> Sequent:
     """C |- P,  where (C, P) is the named law for the measure that `like` uses, at terms that call their outcome x."""
     table = CONDITIONING_LAWS if name in CONDITIONING_LAWS and not is_conditional(like) else MEASURE_LAWS
-    givens, claim = apply_law(table, name, Measure(like, x), *terms)
+    givens, claim = apply_law(table, name, terms, Measure(like, x))
     require(all(is_borel(term, x.variables) for term in (like, *terms)), "a term may not be measurable")
     return givens, claim

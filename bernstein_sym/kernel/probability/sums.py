@@ -5,16 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ..errors import InvalidCertificate, require
+from ..errors import require
 from ..facts import Sequent, rule
 from ..functions import exp
+from ..laws import apply_law, pairs
 from ..terms import Term, apply, relation, total
 from .language import Range, at, body_at
-
-
-def pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
-    require(len(terms) % 2 == 0, "law: the terms come in pairs")
-    return list(zip(terms[::2], terms[1::2], strict=True))
 
 
 def _instance(r: Range, formula: Term, j: Term) -> Sequent:
@@ -100,18 +96,10 @@ SUM_LAWS: dict[str, Callable[..., Sequent]] = {
 }
 
 
-def apply_law(table: dict[str, Callable[..., Sequent]], name: str, *arguments: object) -> Sequent:
-    require(name in table, f"no law is called {name!r}")
-    try:
-        return table[name](*arguments)
-    except TypeError:
-        raise InvalidCertificate(f"the law {name!r} takes another number of terms") from None
-
-
 @rule
 def sum_law(name: str, i: Term, low: Term, high: Term, terms: Sequence[Term]) -> Sequent:
     """C |- P,  where (C, P) is the named law at these terms, with i running from low to high."""
-    return apply_law(SUM_LAWS, name, Range(i, low, high), *terms)
+    return apply_law(SUM_LAWS, name, terms, Range(i, low, high))
 
 
 @rule
