@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from flint import fmpq
@@ -87,19 +87,28 @@ def product_of(factors: Iterable[tuple[Ratio, int]]) -> Ratio:
     return multiply_ratios([factor if power == 1 else factor**power for factor, power in factors])
 
 
-def _split(polynomial: Polynomial, index: int) -> list[Polynomial]:
-    generator, parts = polynomial.context().gen(index), []
+def parts_of(polynomial: Polynomial, i: int) -> list[Polynomial]:
+    """The coefficients of the powers of an unknown, lowest first."""
+    unknown, parts = polynomial.context().gen(i), []
     while not polynomial.is_zero():
-        polynomial, part = divmod(polynomial, generator)
+        polynomial, part = divmod(polynomial, unknown)
         parts.append(part)
     return parts
+
+
+def at_quotient(parts: Sequence[Polynomial], up: Polynomial, down: Polynomial) -> Polynomial:
+    """The polynomial with these coefficients at up/down, with the divisor cleared."""
+    result, scale = parts[-1], down
+    for part in parts[-2::-1]:
+        result, scale = result * up + part * scale, scale * down
+    return result
 
 
 def coefficients(ratio: Ratio, atom: Term) -> list[Ratio]:
     """The coefficients of the top's powers of an atom, lowest first, each over the whole bottom."""
     if atom not in ratio.atoms:
         return [ratio]
-    return [Ratio(ratio.atoms, part, ratio.bottom) for part in _split(ratio.top, ratio.atoms.index(atom))]
+    return [Ratio(ratio.atoms, part, ratio.bottom) for part in parts_of(ratio.top, ratio.atoms.index(atom))]
 
 
 def binomial_in(polynomial: Ratio, atom: Term) -> tuple[Ratio, int, Ratio] | None:
@@ -131,12 +140,8 @@ def replaced(ratio: Ratio, atom: Term, value: Ratio) -> Ratio:
     up, down = value.over(atoms)
 
     def homogeneous(polynomial: Polynomial) -> tuple[Polynomial, Polynomial]:
-        *lower, result = _split(polynomial, atoms.index(atom))
-        scale = down**0
-        for part in reversed(lower):
-            scale = scale * down
-            result = result * up + part * scale
-        return result, scale
+        parts = parts_of(polynomial, atoms.index(atom))
+        return at_quotient(parts, up, down), down ** (len(parts) - 1)
 
     (top, top_scale), (bottom, bottom_scale) = map(homogeneous, ratio.over(atoms))
     return Ratio(atoms, top * bottom_scale, bottom * top_scale)

@@ -20,7 +20,7 @@ from .effort import QUICK, ROUTINE, Stuck, attempt
 from .forms import constant, primitive
 from .goal import Attempt, Goal
 from .numbers import exact
-from .shapes import conjuncts, plus, shape_of, times
+from .shapes import conjuncts, either, plus, shape_of, times
 
 if TYPE_CHECKING:
     from .context import Context
@@ -186,7 +186,7 @@ def _induct(goal: Goal, n: Term, start: Term, *, rising: bool = False) -> Fact:
     next_claim = substitute(claim, following)
     step = tautology(next_claim, [cut(later, [earlier])])
     for limit in within:
-        split = tautology(apply("or", limit, negation(limit)), [])
+        split = either(limit)
         step = cases(next_claim, split, [step, tautology(next_claim, [assume(negation(limit))])])
     fact = tautology(formula, [induction(claim, n, start, base, step), *map(assume, limits)])
     return remark(context.close(fact), "induction", [n, start])

@@ -13,7 +13,7 @@ from .values import Values
 
 MAX_WRITTEN_OUT = 9  # a number with more zeros than this is written with a power of ten
 MAX_DECADE = 300
-LOG_2, ROOT_2 = log(number(2)), apply("sqrt", 2)
+LOG_2 = log(number(2))
 
 
 def decade(value: arb) -> int:

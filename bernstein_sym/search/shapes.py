@@ -21,7 +21,9 @@ from ..kernel.terms import (
     RELATIONS,
     ZERO,
     Term,
+    apply,
     difference,
+    negation,
     product,
     relation,
     total,
@@ -101,3 +103,8 @@ def closed_sign(term: Term, precisions: Sequence[int] = (64, 256)) -> Shape:
         if signs in (NEGATIVE, NULL, POSITIVE):
             return shape_of(evaluate(relation(term, RELATION_OF[signs], 0), bits))
     return evident(term)
+
+
+def either(formula: Term) -> Fact:
+    """A formula holds or it does not."""
+    return tautology(apply("or", formula, negation(formula)), [])

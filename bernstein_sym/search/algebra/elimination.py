@@ -15,7 +15,8 @@ from ...kernel.logic import cases
 from ...kernel.ratio import Polynomial
 from ...kernel.terms import ANY_SIGN, FALSE, NEGATIVE, NULL, POSITIVE, Term
 from ..effort import Stuck
-from .known import Known, Refutation, either, sign_of
+from ..shapes import either
+from .known import Known, Refutation, sign_of
 from .moves import (
     BISECTION,
     FREE,

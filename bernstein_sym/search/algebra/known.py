@@ -20,13 +20,12 @@ from ...kernel.terms import (
     POSITIVE,
     RELATION_OF,
     Term,
-    apply,
-    negation,
     number,
     relation,
 )
 from ..effort import Deadline, Stuck
-from ..shapes import Shape, evident, plus, shape_of, times
+from ..forms import parts_of
+from ..shapes import Shape, either, evident, plus, shape_of, times
 
 MAX_MONOMIALS, MAX_DEGREE = 400, 60
 
@@ -43,10 +42,6 @@ def claimed(formula: Term, shape: Shape, others: Sequence[Fact] = ()) -> Fact:
 def stated(shape: Shape, signs: int) -> Fact:
     """The sign of a shape's own expression, which takes no algebra."""
     return claimed(relation(shape.expression, RELATION_OF[signs], 0), shape)
-
-
-def either(formula: Term) -> Fact:
-    return tautology(apply("or", formula, negation(formula)), [])
 
 
 class Refutation(NamedTuple):
@@ -188,23 +183,6 @@ def sum_of(terms: Sequence[Known]) -> Known:
 def degrees_of(polynomial: Polynomial) -> dict[int, int]:
     """The degree in each unknown that occurs."""
     return {i: n for i, n in enumerate(map(int, polynomial.degrees())) if n > 0}
-
-
-def parts_of(polynomial: Polynomial, i: int) -> list[Polynomial]:
-    """The coefficients of the powers of an unknown, lowest first."""
-    unknown, parts = polynomial.context().gen(i), []
-    while not polynomial.is_zero():
-        polynomial, part = divmod(polynomial, unknown)
-        parts.append(part)
-    return parts
-
-
-def at_quotient(parts: Sequence[Polynomial], up: Polynomial, down: Polynomial) -> Polynomial:
-    """The polynomial with these coefficients at up/down, with the divisor cleared."""
-    result, scale = parts[-1], down
-    for part in parts[-2::-1]:
-        result, scale = result * up + part * scale, scale * down
-    return result
 
 
 class Space:

@@ -32,9 +32,9 @@ from ...kernel.terms import (
 from ..effort import Deadline, attempt
 from ..enclosures.regions import outward
 from ..forms import root_degree
-from ..shapes import Shape, conjuncts, evident, plus, shape_of, times
+from ..shapes import Shape, conjuncts, either, evident, plus, shape_of, times
 from .elimination import by_cases, refute
-from .known import Known, Refutation, Space, claimed, either
+from .known import Known, Refutation, Space, claimed
 from .moves import solving
 from .occurrences import Occurrences
 from .products import by_products

@@ -13,8 +13,9 @@ from ...kernel.facts import Fact
 from ...kernel.logic import assume, cases
 from ...kernel.ratio import Polynomial
 from ...kernel.terms import ANY_SIGN, NEGATIVE, NULL, POSITIVE, RELATION_OF, relation
-from ..shapes import Shape, shape_of
-from .known import Known, Refutation, Space, at_quotient, claimed, degrees_of, either, parts_of, sum_of
+from ..forms import at_quotient, parts_of
+from ..shapes import Shape, either, shape_of
+from .known import Known, Refutation, Space, claimed, degrees_of, sum_of
 
 NONZERO = NEGATIVE | POSITIVE
 MAX_EXPANSIONS = 300

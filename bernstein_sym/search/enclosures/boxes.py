@@ -21,13 +21,12 @@ from ...kernel.normal import normal
 from ...kernel.taylor import Ranges
 from ...kernel.terms import NULL, RELATIONS, Term, difference, number, relation, subterms, transform
 from .. import polynomials
-from ..algebra.known import either
 from ..algebra.problems import SHORT_WORK, Problem
 from ..effort import Stuck, attempt
 from ..forms import binomial_in, degree, is_polynomial
 from ..goal import Attempt, Goal
 from ..numbers import simplest_between
-from ..shapes import plus, shape_of
+from ..shapes import either, plus, shape_of
 from .regions import COARSE, FINE, Box, box_around, corners_of
 
 if TYPE_CHECKING:

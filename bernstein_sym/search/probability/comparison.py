@@ -8,7 +8,7 @@ from itertools import combinations
 from ...kernel.algebra import combine, signs_of
 from ...kernel.facts import Fact
 from ...kernel.laws import law
-from ...kernel.logic import assume, cases, congruence, cut, tautology
+from ...kernel.logic import assume, cases, congruence, cut
 from ...kernel.normal import normal
 from ...kernel.probability.binding import canonical, transport
 from ...kernel.probability.language import Measure, body_at
@@ -29,6 +29,7 @@ from ...kernel.terms import (
     transform,
 )
 from ..effort import ROUTINE, Stuck
+from ..shapes import either
 from .equations import by_algebra
 from .expansion import expanded, expanded_fact, parts_of
 from .instances import range_of, same_range, take_instances
@@ -66,7 +67,7 @@ def by_facts(scope: Scope, goal: Term, effort: int, light: bool, extra: Sequence
 def indicator_range(scope: Scope, atom: Term) -> list[Fact]:
     if (key := ("range", atom)) not in scope.work.shown:
         event = atom.args[0]
-        split = tautology(apply("or", event, negation(event)), [])
+        split = either(event)
         values = [law("Ind of true", (event,)), law("Ind of false", (event,))]
         for goal in (relation(atom, ">=", 0), relation(atom, "<=", 1)):
             rests = [normal(difference(goal) - difference(value.claim)).term for value in values]
@@ -119,7 +120,7 @@ def _strictly(scope: Scope, inner: Scope, fact: Fact) -> Fact:
     nowhere, _ = never.inside(m.like)
     absurd = by_reals(nowhere, FALSE, [fact, nowhere.prove(relation(gap, "==", 0))], ROUTINE)
     absurd = never.using(under(m, "constant", FALSE), nowhere.surely(absurd))
-    return cases(goal, tautology(apply("or", goal, negation(goal)), []), [assume(goal), cases(goal, absurd, [])])
+    return cases(goal, either(goal), [assume(goal), cases(goal, absurd, [])])
 
 
 def finish(scope: Scope, goal: Term, *facts: Fact) -> Fact:
